@@ -1,0 +1,1 @@
+"""What every other package stands on: files, locks, ids, config, schemas, git and processes."""

@@ -1,0 +1,58 @@
+"""Tell records made in this checkout from those that came with a clone or a download.
+
+A record can name a command to run or claim a verdict, so only our own are acted on.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from pathlib import Path
+
+from maestro.core import files, git
+from maestro.core.errors import MstError
+from maestro.core.project import Project
+
+_TOKEN_FILE = "mst-checkout"
+
+
+def token(project: Project) -> str:
+    """The mark to store in a new record. No repository can supply or predict it."""
+    if (known := _known_token(project)) is not None:
+        return known
+    if (git_dir := git.git_dir(project.root)) is not None:
+        files.create_atomic(git_dir / _TOKEN_FILE, os.urandom(16).hex())
+    return token(project)
+
+
+def is_ours(project: Project, path: Path, mark: object) -> bool:
+    """Whether the record at `path`, which carries `mark`, was made here and is not committed."""
+    return mark is not None and mark == _known_token(project) and not is_tracked(project, path)
+
+
+def require_ours(project: Project, path: Path, mark: object) -> None:
+    """Refuse a record that is not ours."""
+    if not is_ours(project, path, mark):
+        raise MstError(
+            f"{project.relative(path)} was not made in this checkout, or is committed to git, "
+            "so mst will show it but not act on it"
+        )
+
+
+def is_tracked(project: Project, path: Path) -> bool:
+    """Whether git tracks `path`, or the file that it links to."""
+    if not project.holds(path):
+        return True
+    name = project.relative(Path(os.path.realpath(path)))
+    return bool(git.ask(project.root, "ls-files", "--", f":(literal){name}"))
+
+
+def _known_token(project: Project) -> str | None:
+    git_dir = git.git_dir(project.root)
+    if git_dir is None:
+        place = os.fsencode(f"{project.root}:{project.root.stat().st_ino}")
+        return hashlib.sha256(place).hexdigest()[:32]
+    try:
+        return (git_dir / _TOKEN_FILE).read_text(encoding="ascii", errors="replace")
+    except FileNotFoundError:
+        return None

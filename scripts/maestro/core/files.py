@@ -1,0 +1,121 @@
+"""Read text as people save it; write it whole or not at all."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import stat
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from maestro.core.errors import MstError
+from maestro.core.text import format_size
+
+STDIN = "-"
+
+
+def read_text(path: Path, limit: int, *, errors: str = "strict") -> str:
+    """A file's text with LF line ends. A log may hold any bytes: pass `errors="replace"`."""
+    return decode(read_bytes(path, limit), str(path), errors=errors)
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """The content of a regular file of at most `limit` bytes."""
+    try:
+        # A repository can link any name to a pipe or a device, which would never end.
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise MstError(f"cannot read {path}: it is not a file")
+    except OSError as error:
+        raise MstError(f"cannot read {path}: {error.strerror}") from error
+    return _read_stream(str(path), limit)
+
+
+def read_argument(name: str, limit: int, *, errors: str = "strict") -> str:
+    """The text of a FILE argument, which may be a pipe, or `-` for standard input."""
+    return decode(_read_stream(name, limit), describe(name), errors=errors)
+
+
+def describe(name: str) -> str:
+    """What to call a FILE argument in a message."""
+    return "standard input" if name == STDIN else name
+
+
+def read_tail(path: Path, size: int) -> str:
+    """The last `size` bytes of a log, as text. A missing log is empty."""
+    try:
+        with path.open("rb") as file:
+            file.seek(max(0, file.seek(0, os.SEEK_END) - size))
+            return decode(file.read(size), str(path), errors="replace")
+    except FileNotFoundError:
+        return ""
+
+
+def decode(data: bytes, source: str, *, errors: str = "strict") -> str:
+    """Decode UTF-8, with or without a BOM, or the UTF-16 that Windows PowerShell writes."""
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if is_utf16 else "utf-8-sig", errors)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise MstError(f"{source} is not UTF-8 (line {line}); save it as UTF-8") from error
+    return text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
+
+
+def write_atomic(path: Path, content: str | bytes) -> None:
+    """Replace `path` in one step, keeping its permissions."""
+    with _staged(path, content) as staged:
+        with suppress(FileNotFoundError):
+            staged.chmod(stat.S_IMODE(path.stat().st_mode))
+        staged.replace(path)
+
+
+def create_atomic(path: Path, content: str | bytes) -> bool:
+    """Create `path` in one step. False, with nothing changed, if it exists."""
+    with _staged(path, content) as staged:
+        try:
+            os.link(staged, path)
+        except FileExistsError:
+            return False
+        except OSError:
+            # FAT and some network drives have no hard links: claim the name, then fill it.
+            try:
+                path.touch(exist_ok=False)
+            except FileExistsError:
+                return False
+            staged.replace(path)
+    return True
+
+
+def _read_stream(name: str, limit: int) -> bytes:
+    try:
+        if name == STDIN:
+            data = sys.stdin.buffer.read(limit + 1)
+        else:
+            with open(name, "rb") as file:
+                data = file.read(limit + 1)
+    except OSError as error:
+        raise MstError(f"cannot read {describe(name)}: {error.strerror}") from error
+    if len(data) > limit:
+        raise MstError(f"{describe(name)} is larger than the limit of {format_size(limit)}")
+    return data
+
+
+@contextmanager
+def _staged(path: Path, content: str | bytes) -> Iterator[Path]:
+    """A complete copy of `content` beside `path`, removed afterwards unless it was moved."""
+    data = content.encode("utf-8", "replace") if isinstance(content, str) else content
+    staged = path.with_name(f".{os.urandom(6).hex()}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with staged.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        yield staged
+    except OSError as error:
+        raise MstError(f"cannot write {path}: {error.strerror}") from error
+    finally:
+        with suppress(OSError):
+            staged.unlink()

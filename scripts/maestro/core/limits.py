@@ -1,0 +1,40 @@
+"""Every limit on the size and nesting of input. Past one, the input is refused at once."""
+
+KIB = 1024
+MIB = 1024 * KIB
+
+NESTING_DEPTH = 64
+"""Levels of nesting in any JSON or YAML document."""
+
+YAML_NODES = 100_000
+"""Values in a YAML document, with each alias counted as what it stands for."""
+
+SETTINGS_BYTES = 1 * MIB
+"""A config file or the user profile."""
+
+BRIEF_BYTES = 2 * MIB
+"""A brief, an issue, a solution to store, a dispatch file and each file that it names."""
+
+ANSWER_BYTES = 2 * MIB
+"""One answer from a model."""
+
+PROVIDER_OUTPUT_BYTES = 16 * MIB
+"""The part of a provider's output that is read, from its end. All of it stays on disk."""
+
+RECORD_BYTES = 64 * MIB
+"""A JSON file that mst stored."""
+
+NOTE_BYTES = 1 * MIB
+"""Markdown that people edit: a solution, learnings, gates, dispositions, a report, CLAUDE.md."""
+
+LOG_BYTES = 8 * MIB
+"""Text to scrub, sign or search with."""
+
+SOURCE_BYTES = 8 * MIB
+"""A source file whose quotes are checked or whose lines are inspected."""
+
+TOOL_REPORT_BYTES = 256 * MIB
+"""A report written by a test runner, linter or coverage tool."""
+
+HOOK_INPUT_BYTES = 16 * MIB
+"""One event from Claude Code. A larger one is ignored."""

@@ -1,0 +1,137 @@
+"""Run other programs with a deadline, and leave none of their processes behind."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import os
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+from maestro.core import reaper
+from maestro.core.errors import MstError
+
+_POLL_SECONDS = 0.05
+_OWNER = os.urandom(8).hex()
+_serial = itertools.count()
+
+
+class CannotStartError(MstError):
+    """The program is not installed, or cannot be executed."""
+
+
+@dataclass(frozen=True)
+class Finished:
+    """How a program ended. `exit_code` is None when we ended it."""
+
+    exit_code: int | None
+    seconds: float
+    timed_out: bool = False
+
+
+def run(
+    argv: Sequence[str],
+    *,
+    cwd: Path,
+    timeout: float,
+    stdout: Path,
+    stderr: Path | None = None,
+    stdin: Path | None = None,
+    env: Mapping[str, str] | None = None,
+    stop: threading.Event | None = None,
+    on_start: Callable[[int], None] | None = None,
+) -> Finished:
+    """Run `argv`, with no shell and no terminal, until it ends, `timeout` passes or `stop` is set.
+
+    Output goes straight to files, so its size costs no memory; without `stderr` both streams go to
+    `stdout`. `env` is the whole environment. However the call ends, even by `kill -9` of this
+    process, the program's whole process tree ends with it.
+    """
+    environment = dict(os.environ if env is None else env)
+    tag = f"{_OWNER}.{next(_serial)}."
+    environment[reaper.TAG_VARIABLE] = f"{environment.get(reaper.TAG_VARIABLE, '')} {tag}".strip()
+    program = locate(argv[0], cwd, environment)
+    if program is None:
+        raise CannotStartError(f"{argv[0]} was not found")
+    started = time.monotonic()
+    _tell_reaper("")
+    with ExitStack() as stack:
+        streams = {
+            "stdin": stack.enter_context(stdin.open("rb")) if stdin else subprocess.DEVNULL,
+            "stdout": stack.enter_context(stdout.open("wb")),
+            "stderr": stack.enter_context(stderr.open("wb")) if stderr else subprocess.STDOUT,
+        }
+        child = _spawn([program, *argv[1:]], cwd=cwd, env=environment, **streams)
+    try:
+        _tell_reaper(f"+{child.pid}")
+        if on_start:
+            on_start(child.pid)
+        exit_code = _wait(child, started + timeout, stop or threading.Event())
+        seconds = time.monotonic() - started
+    finally:
+        reaper.end_processes(tag, [child.pid])
+        child.wait()
+        _tell_reaper(f"-{child.pid}")
+    return Finished(exit_code, seconds, timed_out=exit_code is None and seconds >= timeout)
+
+
+def locate(name: str, cwd: Path, env: Mapping[str, str] | None = None) -> str | None:
+    """The full path of a program, which Windows needs for npm's `.cmd` shims."""
+    if os.path.dirname(name):
+        return shutil.which(str(cwd / name))
+    return shutil.which(name, path=(os.environ if env is None else env).get("PATH"))
+
+
+def detach(argv: Sequence[str], *, cwd: Path, log: Path) -> subprocess.Popen[bytes]:
+    """Start a program that outlives this one."""
+    with log.open("ab") as output:
+        return _spawn(argv, cwd=cwd, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
+
+
+def _spawn(argv: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
+    """Start a program in a process group of its own, out of reach of the terminal's Ctrl-C."""
+    if sys.platform == "win32":
+        options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+    else:
+        options["start_new_session"] = True
+    try:
+        return subprocess.Popen(argv, **options)
+    except (OSError, ValueError) as error:
+        raise CannotStartError(f"cannot start {argv[0]}: {error}") from error
+
+
+def _wait(child: subprocess.Popen[bytes], deadline: float, stop: threading.Event) -> int | None:
+    # Popen.wait(timeout) polls, and would notice the end of a short step late.
+    waiter = threading.Thread(target=child.wait, daemon=True)
+    waiter.start()
+    while waiter.is_alive() and not stop.is_set() and time.monotonic() < deadline:
+        waiter.join(_POLL_SECONDS)
+    return child.returncode
+
+
+_reaper_lock = threading.Lock()
+
+
+def _tell_reaper(line: str) -> None:
+    with _reaper_lock, suppress(OSError):
+        _reaper_pipe().write(f"{line}\n".encode())
+
+
+@functools.cache
+def _reaper_pipe() -> IO[bytes]:
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    # Run as a path, the script would find its neighbours ahead of the standard library.
+    start = "import runpy, sys; runpy.run_path(sys.argv.pop(1), run_name='__main__')"
+    argv = [sys.executable, "-c", start, reaper.__file__, _OWNER]
+    child = _spawn(argv, cwd=Path(sys.executable).parent, stdin=subprocess.PIPE, bufsize=0, **quiet)
+    child.returncode = 0  # it ends after us, so there is never anything to wait for
+    assert child.stdin is not None
+    return child.stdin

@@ -1,0 +1,72 @@
+"""The project: where its two folders are, and the only way to write inside it."""
+
+from __future__ import annotations
+
+import os
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from maestro.core import files, locks
+from maestro.core.errors import MstError
+from maestro.core.root import DOCS_DIR, STATE_DIR, find_root
+
+_GITIGNORE = "# One person's runs. Only config.json is meant to be shared.\n*\n!/config.json\n"
+
+
+class Project:
+    """A project root. No write made through it leaves the project or enters `.git`."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = Path(os.path.realpath(root))
+        self.state_dir = self.root / STATE_DIR
+        self.docs_dir = self.root / DOCS_DIR
+
+    @classmethod
+    def find(cls, start: str | Path = ".") -> Project:
+        """The project that `start` lies in."""
+        return cls(Path(find_root(str(start))))
+
+    def holds(self, path: Path) -> bool:
+        """Whether `path`, with links followed, lies in the project."""
+        return Path(os.path.realpath(path)).is_relative_to(self.root)
+
+    def relative(self, path: Path) -> str:
+        """`path` as it is stored and shown: from the root, with forward slashes."""
+        return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
+
+    def writable(self, path: Path) -> Path:
+        """Where a write to `path` would land, once that is known to be allowed."""
+        target = self._contained(path)
+        if path.is_relative_to(self.state_dir):
+            ignore_file = self.state_dir / ".gitignore"
+            if not os.path.lexists(ignore_file):
+                files.create_atomic(self._contained(ignore_file), _GITIGNORE)
+        return target
+
+    def make_dir(self, path: Path) -> Path:
+        """Create a folder, with its parents, and return it."""
+        try:
+            self.writable(path).mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise MstError(f"cannot create {path}: {error.strerror}") from error
+        return path
+
+    def write(self, path: Path, content: str | bytes) -> None:
+        """Replace a file in one step."""
+        files.write_atomic(self.writable(path), content)
+
+    def create(self, path: Path, content: str | bytes) -> bool:
+        """Create a file in one step. False if it exists."""
+        return files.create_atomic(self.writable(path), content)
+
+    def lock(self, name: str, wait: float = locks.WAIT_SECONDS) -> AbstractContextManager[None]:
+        """Hold the project's lock of that name."""
+        return locks.locked(self.writable(self.state_dir / "locks" / f"{name}.lock"), wait)
+
+    def _contained(self, path: Path) -> Path:
+        target = Path(os.path.realpath(path))
+        if not target.is_relative_to(self.root):
+            raise MstError(f"will not write {path}: it leads outside the project, to {target}")
+        if ".git" in (part.lower() for part in target.relative_to(self.root).parts):
+            raise MstError(f"will not write {path}: it leads into git's own folder")
+        return target

@@ -1,0 +1,26 @@
+"""Find the project root. Idle hooks run this, so it imports nothing but `os`."""
+
+import os
+
+STATE_DIR = ".gran-maestro"
+DOCS_DIR = "devflow-docs"
+INBOX_DIR = "tmp"
+
+
+def find_root(start: str) -> str:
+    """The nearest folder at or above `start` that has our state or `.git`; else `start`."""
+    folder = start = os.path.abspath(start)
+    while not (os.path.lexists(os.path.join(folder, ".git")) or _has_state(folder)):
+        parent = os.path.dirname(folder)
+        if parent == folder:
+            return start
+        folder = parent
+    return folder
+
+
+def _has_state(folder: str) -> bool:
+    # A lead that started in a subfolder writes its briefs there, which does not make it a project.
+    try:
+        return os.listdir(os.path.join(folder, STATE_DIR)) != [INBOX_DIR]
+    except OSError:
+        return False
