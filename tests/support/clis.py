@@ -1,0 +1,81 @@
+"""The real `claude`, `codex` and `gemini`, each talking to a scripted server.
+
+    with codex(ws, {"cause": "a race"}) as server, gemini(ws, HttpError(429)):
+        ws.mst("debug", "login fails")
+    assert "login fails" in server.requests[0].prompt
+
+Each function puts just its own CLI on the workspace's PATH, so one that a test does not ask for is
+not installed. `tests.support.model_server` says what a script can do, and `tests.support.host`
+runs Claude Code as the plugin's host.
+"""
+
+from contextlib import contextmanager
+
+from tests.support.apis import AnthropicServer, CodexServer, GeminiServer
+from tests.support.machine import TOOLS
+
+PROGRAMS = TOOLS / "clis" / "node_modules" / ".bin"
+
+
+@contextmanager
+def claude(ws, script):
+    """Install Claude Code, logged in to a server that plays `script`."""
+    with AnthropicServer(script) as server:
+        install(ws, "claude")
+        ws.env.update(
+            ANTHROPIC_BASE_URL=server.url,
+            ANTHROPIC_API_KEY="dummy",
+            CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC="1",
+        )
+        yield server
+
+
+@contextmanager
+def codex(ws, script, *, retries=0, settings=""):
+    """Install Codex, logged in to a server that plays `script`. `settings` is top-level TOML."""
+    with CodexServer(script) as server:
+        install(ws, "codex")
+        ws.env["SCRIPTED_CODEX_KEY"] = "dummy"
+        lines = [
+            'model_provider = "scripted"',
+            "check_for_update_on_startup = false",
+            "analytics.enabled = false",
+            "features.plugins = false",
+            "features.apps = false",
+            settings,
+            "[model_providers.scripted]",
+            'name = "scripted"',
+            f'base_url = "{server.url}/v1"',
+            'wire_api = "responses"',
+            'env_key = "SCRIPTED_CODEX_KEY"',
+            f"request_max_retries = {retries}",
+            f"stream_max_retries = {retries}",
+        ]
+        ws.write(ws.home / ".codex" / "config.toml", "\n".join(lines) + "\n")
+        yield server
+
+
+@contextmanager
+def gemini(ws, script, *, settings=None):
+    """Install Gemini CLI, logged in to a server that plays `script`. `settings` add sections."""
+    with GeminiServer(script) as server:
+        install(ws, "gemini")
+        ws.env.update(GEMINI_API_KEY="dummy", GOOGLE_GEMINI_BASE_URL=server.url)
+        sections = {
+            "security": {"auth": {"selectedType": "gemini-api-key"}},
+            "privacy": {"usageStatisticsEnabled": False},
+            "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
+        }
+        ws.write(ws.home / ".gemini" / "settings.json", {**sections, **(settings or {})})
+        yield server
+
+
+def install(ws, name):
+    """Put one CLI on the workspace's PATH, with no settings and no login."""
+    program = PROGRAMS / name
+    assert program.exists(), f"{program} is missing: run tests/install/clis.sh"
+    link = ws.home / "clis" / name / name
+    if not link.exists():
+        link.parent.mkdir(parents=True)
+        link.symlink_to(program.resolve())
+        ws.add_to_path(link.parent)
