@@ -1,0 +1,62 @@
+"""Where the private environment is.
+
+Each set of pinned requirements has a home in the cache. An environment is built there under a
+fresh name, and counts only once the file `ready` names it, so an interrupted build is never used.
+"""
+
+from __future__ import annotations
+
+import binascii
+import os
+import sys
+
+CACHE_VARIABLE = "MST_CACHE_DIR"
+REQUIREMENTS = os.path.join(os.path.dirname(__file__), "requirements.txt")
+READY_FILE = "ready"
+
+
+def home() -> str:
+    """The folder for environments with this release's requirements."""
+    with open(REQUIREMENTS, "rb") as file:
+        return os.path.join(_cache(), f"python-{binascii.crc32(file.read()):08x}")
+
+
+def python_in(folder: str) -> str:
+    """The interpreter of the virtual environment in `folder`."""
+    parts = ("Scripts", "python.exe") if sys.platform == "win32" else ("bin", "python")
+    return os.path.join(folder, *parts)
+
+
+def ready_python() -> str | None:
+    """The private interpreter; None before it is set up, or once the Python under it is gone."""
+    try:
+        folder = home()
+        with open(os.path.join(folder, READY_FILE), encoding="ascii") as file:
+            python = python_in(os.path.join(folder, file.read()))
+    except (OSError, ValueError):
+        return None
+    return python if os.path.exists(python) else None
+
+
+def is_running() -> bool:
+    """Whether this process was started by a private interpreter."""
+    return os.path.realpath(os.path.dirname(sys.executable)).startswith(os.path.realpath(home()))
+
+
+def command(python: str) -> list[str]:
+    """This command line again, for another interpreter.
+
+    It is isolated by a flag and not by variables, which the programs that mst runs would inherit.
+    """
+    return [python, "-I", *sys.argv]
+
+
+def _cache() -> str:
+    if chosen := os.environ.get(CACHE_VARIABLE):
+        return os.path.abspath(os.path.expanduser(chosen))
+    if sys.platform == "win32":
+        base, default = os.environ.get("LOCALAPPDATA", ""), "~/AppData/Local"
+    else:
+        base = os.environ.get("XDG_CACHE_HOME", "")
+        default = "~/Library/Caches" if sys.platform == "darwin" else "~/.cache"
+    return os.path.join(base if os.path.isabs(base) else os.path.expanduser(default), "mst")
