@@ -1,0 +1,131 @@
+"""Google's Gemini CLI, held to four reading tools by a policy file."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from maestro.core import files, limits, process
+from maestro.core.errors import MstError
+from maestro.providers import failures, printed
+from maestro.providers.base import Call, Health, Launch, Reply, Runner, Transcript, environment
+
+_FLAGS = (
+    "--skip-trust",
+    *("--approval-mode", "default"),
+    *("--allowed-mcp-server-names", "none"),
+    *("--extensions", "none"),
+    *("--output-format", "json"),
+)
+
+# No approval mode is read-only: the model can enter plan mode and leave it with every tool allowed.
+_POLICY = """\
+[[rule]]
+toolName = "*"
+decision = "deny"
+priority = 998
+
+[[rule]]
+toolName = ["read_file", "list_directory", "glob", "grep_search"]
+decision = "allow"
+priority = 999
+"""
+
+# Gemini takes `@word` for any file with `word` in its name, pastes that file in and respaces the
+# text. Only a backslash stops it, and that reaches the model.
+_MENTION = re.compile(r"@(?=\S)")
+_ESCAPE_NOTE = (
+    "\n\n(In transit, one backslash was put before each @ above that is followed by text. "
+    "Read and quote the text without it.)\n"
+)
+
+# Left alone, it retries for over three minutes, and only the user's own settings can limit that.
+_THIRD_FAILURE = re.compile(r"^Attempt 3 failed.*\n", re.MULTILINE)
+
+_EXIT_LOGGED_OUT = 41
+
+
+class Gemini:
+    name = "gemini"
+    vendor = "Google"
+    install_hint = "Install it with `npm install -g @google/gemini-cli`."
+    login_hint = "Run `gemini` once and sign in, or set a valid GEMINI_API_KEY."
+
+    def is_installed(self, root: Path) -> bool:
+        return process.locate(self.name, root) is not None
+
+    def prepare(self, call: Call) -> Launch:
+        model = ("--model", call.model) if call.model else ()
+        argv = [self.name, *_FLAGS, "--policy", _write_policy(call), *model]
+        env = {
+            # This variable would run the repository's own hooks and MCP servers.
+            **environment(without=["GEMINI_CLI_TRUST_WORKSPACE"]),
+            "GEMINI_CLI_NO_RELAUNCH": "true",
+            "NO_BROWSER": "true",
+            # Its error reports, which hold the prompt, go to the temp folder.
+            **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(call.scratch)),
+        }
+        return Launch(argv, env, _escape_mentions(call), _has_retried_enough)
+
+    def interpret(self, transcript: Transcript) -> Reply:
+        if transcript.exit_code is None and (retry := _THIRD_FAILURE.search(transcript.stderr)):
+            return failures.from_message(self, retry[0])
+        result = printed.last_with(transcript.stdout, "response")
+        report = result or printed.last_with(transcript.stderr, "error.message")
+        if error := printed.value_at(report, "error"):
+            reply = self._refusal(error, printed.text_at(report, "response"))
+        elif transcript.exit_code or result is None:
+            reply = failures.from_output(self, transcript)
+        else:
+            reply = Reply("answered", printed.text_at(result, "response"))
+        return replace(reply, tokens=_tokens(result))
+
+    def examine(self, call: Call, run: Runner) -> Health:
+        launch = self.prepare(call)
+        version = printed.version(run(Launch([self.name, "--version"], launch.env)).stdout)
+        # It checks its flags and its login before it lists anything.
+        listing = run(Launch([*launch.argv, "--list-extensions"], launch.env))
+        if listing.exit_code not in (0, _EXIT_LOGGED_OUT):
+            return failures.unfit(self, version, listing)
+        return Health(version, True, logged_in=listing.exit_code == 0)
+
+    def _refusal(self, error: Any, response: str) -> Reply:
+        message, code = printed.text_at(error, "message"), printed.value_at(error, "code")
+        if printed.text_at(error, "type") == "INVALID_STREAM":
+            failure = failures.CUT_STREAM if response.strip() else failures.EMPTY
+            return failures.failed(self, failure, message)
+        if code == _EXIT_LOGGED_OUT:
+            return failures.failed(self, failures.LOGGED_OUT, message)
+        return failures.from_message(self, message, code)
+
+
+def _write_policy(call: Call) -> str:
+    """The policy's path. Gemini splits it at commas, and silently runs without what is missing."""
+    path = call.scratch / "read-only.toml"
+    files.write_atomic(path, _POLICY)
+    name = str(path.relative_to(call.root) if path.is_relative_to(call.root) else path)
+    if "," in name:
+        raise MstError(f"Gemini would ignore its read-only policy, for the comma in {name}")
+    return name
+
+
+def _escape_mentions(call: Call) -> Path:
+    prompt = files.read_bytes(call.prompt_file, limits.RECORD_BYTES).decode("utf-8", "replace")
+    escaped, count = _MENTION.subn(r"\\@", prompt)
+    if not count:
+        return call.prompt_file
+    path = call.scratch / "prompt-as-sent.md"
+    files.write_atomic(path, escaped + _ESCAPE_NOTE)
+    return path
+
+
+def _has_retried_enough(stderr: str) -> bool:
+    return _THIRD_FAILURE.search(stderr) is not None
+
+
+def _tokens(result: Any) -> dict[str, int] | None:
+    models = printed.value_at(result, "stats.models")
+    usages = models.values() if isinstance(models, dict) else ()
+    return printed.tokens(usages, ["tokens.prompt"], ["tokens.candidates", "tokens.thoughts"])

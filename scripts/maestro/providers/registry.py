@@ -1,0 +1,18 @@
+"""Every provider, by name."""
+
+from __future__ import annotations
+
+from maestro.core.config import Config
+from maestro.providers.base import Provider
+from maestro.providers.claude import Claude
+from maestro.providers.codex import Codex
+from maestro.providers.command import Command
+from maestro.providers.gemini import Gemini
+
+BUILT_IN: tuple[Provider, ...] = (Claude(), Codex(), Gemini())
+
+
+def known(config: Config) -> dict[str, Provider]:
+    """The built-in providers and the user's commands. A command may replace a built-in."""
+    commands = [Command(name, settings) for name, settings in config["providers"].items()]
+    return {provider.name: provider for provider in (*BUILT_IN, *commands)}
