@@ -1,0 +1,59 @@
+"""What a rule is, and what it finds.
+
+Every pattern must run in linear time. So each starts at a literal or, by a look-behind, at the
+start of a run, and a repetition that can fail is bounded. Patterns are compiled on first use.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+REDACTED = "<REDACTED>"
+USER_HOME = "<USER_HOME>"
+USERNAME = "<USERNAME>"
+HOSTNAME = "<HOSTNAME>"
+EMAIL = "<EMAIL>"
+PLACEHOLDER = "|".join((REDACTED, USER_HOME, USERNAME, HOSTNAME, EMAIL))
+
+START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[23][0-9A-F]))"
+"""The start of a word, also right after an escape such as `\\n` or `%3D`."""
+
+
+class Finding(NamedTuple):
+    """A stretch of private text, and what takes its place."""
+
+    start: int
+    end: int
+    kind: str
+    placeholder: str = REDACTED
+
+
+class Rule(NamedTuple):
+    """A pattern whose group `it`, or else whole match, is private."""
+
+    kind: str
+    pattern: str
+    placeholder: str = REDACTED
+    hints: tuple[str, ...] = ("",)
+    """Lower-case text of which one must be present. It spares most texts most of the rules."""
+    when: Callable[[re.Match[str]], bool] | None = None
+
+    def find(self, text: str, lowered: str) -> Iterator[Finding]:
+        if not any(hint in lowered for hint in self.hints):
+            return
+        for match in re.finditer(self.pattern, text):
+            start, end = match.span("it" if "it" in match.re.groupindex else 0)
+            if start < end and (self.when is None or self.when(match)):
+                yield Finding(start, end, self.kind, self.placeholder)
+
+
+def before(match: re.Match[str], width: int = 60) -> str:
+    """What stands in front of a match on its line."""
+    return match.string[max(match.start() - width, 0) : match.start()].rpartition("\n")[2]
+
+
+def words(text: str) -> frozenset[str]:
+    """A vocabulary, from words with white space between them."""
+    return frozenset(text.split())

@@ -1,0 +1,50 @@
+"""Signatures: one line that is the same each time an error returns, and differs between errors."""
+
+from __future__ import annotations
+
+from maestro.core.text import clip
+from maestro.solutions.scrub.scrubber import Scrubber, refuse_oversized
+from maestro.solutions.signature import errors, keywords, volatile
+
+__all__ = ["candidates", "error_part", "is_generic", "signature"]
+
+MAX_CANDIDATES = 20
+MAX_LENGTH = 300
+_LINES_TRIED = 200
+_CAUSE = "[cause: "
+
+
+def signature(error_text: str, root_cause: str = "") -> str:
+    """The main error of a text. A generic one ends in `[cause: key words of the root cause]`."""
+    error = next(iter(_signatures(error_text, 1)), "")
+    if is_generic(error) and (words := keywords.of(Scrubber().scrub(root_cause))):
+        return f"{error} {_CAUSE}{' '.join(words)}]".lstrip()
+    return error
+
+
+def candidates(output: str) -> list[str]:
+    """The signature of each error in a longer output. The first is that of the whole output."""
+    return _signatures(output, MAX_CANDIDATES)
+
+
+def error_part(signature: str) -> str:
+    """A signature without the key words of its root cause."""
+    return signature.partition(_CAUSE)[0].rstrip()
+
+
+def is_generic(signature: str) -> bool:
+    """Whether the error part says too little to tell one problem from another."""
+    return not keywords.tells_apart(error_part(signature))
+
+
+def _signatures(text: str, count: int) -> list[str]:
+    refuse_oversized(text)
+    scrubber = Scrubber()
+    found: dict[str, None] = {}
+    for message in errors.ranked(text)[:_LINES_TRIED]:
+        # Scrubbing here gives raw output the signature that its stored, scrubbed copy has.
+        if line := volatile.remove(scrubber.scrub(message)):
+            found[clip(line.replace(_CAUSE, "[cause "), MAX_LENGTH)] = None
+        if len(found) == count:
+            break
+    return list(found)
