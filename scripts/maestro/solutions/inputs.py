@@ -1,0 +1,36 @@
+"""An input file that the lead wrote holds the unscrubbed original, which is to be kept nowhere."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from maestro.core import files, inbox, limits
+from maestro.core.config import Config
+from maestro.core.documents import parse_json
+from maestro.core.errors import MstError, warn
+from maestro.solutions.draft import as_text
+from maestro.solutions.scrub import Scrubber
+
+
+@contextmanager
+def kept_only_if_harmless(name: str, config: Config) -> Iterator[None]:
+    """Afterwards, an inbox file that was not taken stays to be corrected, unless it is private."""
+    try:
+        yield
+    finally:
+        if inbox.folder_of(name) and os.path.isfile(name) and not _is_harmless(name, config):
+            inbox.discard(name)
+            warn(f"{name} may hold private text, so it was removed; write it again")
+
+
+def _is_harmless(name: str, config: Config) -> bool:
+    try:
+        texts = [files.read_argument(name, limits.BRIEF_BYTES, errors="replace")]
+        with suppress(MstError):  # JSON's escapes can hide what its values plainly hold
+            if isinstance(document := parse_json(texts[0], name), dict):
+                texts += map(as_text, document.values())
+        return not any(map(Scrubber.from_config(config).leaks, texts))
+    except MstError:
+        return False

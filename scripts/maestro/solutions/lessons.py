@@ -1,0 +1,134 @@
+"""Lessons under `# Lessons Learned` in the project's CLAUDE.md, in claude-forge's layout."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from maestro.core.config import Config
+from maestro.core.project import Project
+from maestro.solutions import dates, markdown, team_files, words
+
+HEADING = "Lessons Learned"
+TAGS = ("error-pattern", "performance-pattern", "security-pattern", "automation-pattern")
+
+_NUMBER = re.compile(r"(\d{1,6})\. *")
+_BULLET = re.compile(r" {0,3}(?:[-*+]|\d{1,6}\.) +(.*)")
+_LABEL = re.compile(r"\**(\w+)\**:\** *(.*)")
+_LABELS = {"lesson": "text", "교훈": "text", "action": "action", "조치": "action", "error": "error"}
+
+
+class Lesson(NamedTuple):
+    """One lesson, each part on one line. `error` is the signature that it was learnt from."""
+
+    title: str
+    text: str
+    action: str = ""
+    error: str = ""
+    tag: str = ""
+
+
+class Outcome(NamedTuple):
+    """The entry for a new lesson, and the title of the one that already says it, if any does."""
+
+    entry: str
+    known_as: str | None
+
+
+class _Section(NamedTuple):
+    level: int
+    lines: list[markdown.Line]
+    end: int
+
+
+def file_of(project: Project) -> Path:
+    """The project's CLAUDE.md, which Claude Code also looks for in `.claude/`."""
+    usual, tucked_away = project.root / "CLAUDE.md", project.root / ".claude" / "CLAUDE.md"
+    return tucked_away if tucked_away.exists() and not usual.exists() else usual
+
+
+def listed(text: str) -> list[Lesson]:
+    """The lessons in a CLAUDE.md: its entries, and plain bullets that stand before the first."""
+    found: list[Lesson] = []
+    in_entry = False
+    section = _section(text)
+    for line in section.lines if section else ():
+        level, name = line.heading
+        bullet = None if line.is_code else _BULLET.match(line.text)
+        if level:
+            in_entry = True
+            found.append(_from_heading(name))
+        elif bullet and not in_entry:
+            found.append(Lesson(bullet[1], bullet[1]))
+        elif bullet and (part := _LABEL.match(bullet[1])) and part[1].lower() in _LABELS:
+            found[-1] = found[-1]._replace(**{_LABELS[part[1].lower()]: part[2].strip()})
+    return [lesson._replace(error=lesson.error.strip("` ")) for lesson in found]
+
+
+def preview(text: str, lesson: Lesson) -> Outcome:
+    """What adding `lesson` to a CLAUDE.md with this text would do."""
+    section = _section(text)
+    numbers = (_NUMBER.match(line.heading[1]) for line in (section.lines if section else ()))
+    number = 1 + max((int(found[1]) for found in numbers if found), default=0)
+    parts = {
+        "Date": dates.today().isoformat(),
+        "Error": lesson.error and markdown.code_span(lesson.error),
+        "Lesson": lesson.text,
+        "Action": lesson.action,
+    }
+    marks = "#" * (1 + (section.level if section else 1))
+    heading = f"{marks} {number}. {lesson.title}" + (f" - {lesson.tag}" if lesson.tag else "")
+    bullets = "".join(f"- {label}: {value}\n" for label, value in parts.items() if value)
+    same = (known.title for known in listed(text) if _repeats(lesson, known))
+    return Outcome(f"{heading}\n\n{bullets}", next(same, None))
+
+
+def add(project: Project, config: Config, lesson: Lesson) -> Outcome:
+    """Add `lesson` at the end of its section, unless it is there already."""
+    outcomes = []
+
+    def extended(text: str) -> str:
+        outcomes.append(outcome := preview(text, lesson))
+        return text if outcome.known_as else _inserted(text, outcome.entry)
+
+    team_files.update(project, config, file_of(project), extended)
+    return outcomes[0]
+
+
+def _repeats(new: Lesson, known: Lesson) -> bool:
+    if new.error and known.error:
+        return words.tokens(new.error) == words.tokens(known.error)
+    return words.say_the_same(new.text, known.text)
+
+
+def _from_heading(name: str) -> Lesson:
+    name = name[found.end() :] if (found := _NUMBER.match(name)) else name
+    title, _, tag = name.rpartition(" - ")
+    return Lesson(title, title, tag=tag) if tag in TAGS else Lesson(name, name)
+
+
+def _section(text: str) -> _Section | None:
+    """The lessons' section, which ends after its last line that is not blank."""
+    lines = list(markdown.lines(text))
+    names = (" ".join(words.tokens(line.heading[1])) for line in lines)
+    start = next((n for n, name in enumerate(names) if name == HEADING.lower()), None)
+    if start is None:
+        return None
+    level = lines[start].heading[0]
+    later = (n for n in range(start + 1, len(lines)) if 0 < lines[n].heading[0] <= level)
+    end = next(later, len(lines))
+    while not lines[end - 1].text.strip():
+        end -= 1
+    return _Section(level, lines[start + 1 : end], end)
+
+
+def _inserted(text: str, entry: str) -> str:
+    if not (section := _section(text)):
+        start = markdown.closed(text.removesuffix("\n")) + "\n" if text else ""
+        gap = "\n" if start.strip() and not start.endswith("\n\n") else ""
+        return f"{start}{gap}# {HEADING}\n\n{entry}"
+    lines = text.split("\n")
+    before, after = "\n".join(lines[: section.end]), "\n".join(lines[section.end :])
+    gap = "\n" if after and not after.startswith("\n") else ""
+    return f"{markdown.closed(before)}\n\n{entry}{gap}{after}"

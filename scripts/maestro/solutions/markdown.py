@@ -1,0 +1,91 @@
+"""The structure of a Markdown text: its headings, sections and code blocks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})(.*)")
+_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
+
+
+class Line(NamedTuple):
+    """One line. `fence` is the bar of the code block that is open after it."""
+
+    text: str
+    is_code: bool
+    fence: str
+
+    @property
+    def heading(self) -> tuple[int, str]:
+        """The level and text of the heading that this line is; level 0 if it is none."""
+        found = None if self.is_code else _HEADING.match(self.text)
+        return (len(found[1]), found[2].rstrip("# \t")) if found else (0, "")
+
+
+def lines(text: str) -> Iterator[Line]:
+    """Each line of `text`, marked where it belongs to a code block."""
+    fence = ""
+    for line in text.split("\n"):
+        was_open = bool(fence)
+        if bar := _FENCE.match(line):
+            if not fence:
+                fence = bar[1]
+            elif bar[1].startswith(fence) and not bar[2].strip():
+                fence = ""
+        yield Line(line, was_open or bool(fence), fence)
+
+
+def sections(text: str) -> dict[str, str]:
+    """The text under each second-level heading, by that heading in lower case."""
+    found: dict[str, list[str]] = {}
+    current: list[str] = []
+    for line in lines(text):
+        level, name = line.heading
+        if level == 2:
+            current = found.setdefault(" ".join(re.findall(r"[^\W\d_]+", name.casefold())), [])
+        else:
+            current.append(line.text)
+    return {name: "\n".join(body).strip() for name, body in found.items()}
+
+
+def title(text: str) -> str:
+    """The first top-level heading, if there is one."""
+    return next((line.heading[1] for line in lines(text) if line.heading[0] == 1), "")
+
+
+def first_code_block(text: str) -> str:
+    """What the first code block holds, if there is one."""
+    block = []
+    for line in lines(text):
+        if line.fence:
+            block.append(line.text)
+        elif block:
+            break
+    return "\n".join(block[1:])
+
+
+def prose(text: str) -> str:
+    """`text` without its code blocks."""
+    return "\n".join(line.text for line in lines(text) if not line.is_code)
+
+
+def code_span(text: str) -> str:
+    """One line as inline code, whatever backticks it holds."""
+    bar = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{bar} {text} {bar}" if "`" in text else f"`{text}`"
+
+
+def closed(text: str) -> str:
+    """`text`, with the end of a code block that it leaves open."""
+    *_, last = lines(text)
+    return f"{text}\n{last.fence}" if last.fence else text
+
+
+def nested(text: str) -> str:
+    """`text` made fit to stand inside a section, which nothing in it can then end or swallow."""
+    return "\n".join(
+        f"### {line.heading[1]}" if line.heading[0] in (1, 2) else line.text
+        for line in lines(closed(text))
+    )

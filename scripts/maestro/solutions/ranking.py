@@ -1,0 +1,129 @@
+"""How well each solution fits a question: by signature, by the error's wording, by key words.
+
+Two errors that differ in one word usually differ in their fix. So tool output is never matched by
+loose words, and a question that swaps a word of a stored error does not match that error.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from difflib import SequenceMatcher
+from itertools import islice
+
+from maestro.solutions import words
+from maestro.solutions.index import Card, Index, KnownError, phrase
+from maestro.solutions.signature import candidates, is_generic
+
+_SIGNATURE, _WORDING, _GENERIC, _KEYWORDS = 1.0, 0.9, 0.8, 0.7
+_LATER_ERROR = 0.001
+
+_PASSAGES = 12
+_PASSAGE_CHARS = 600
+_ENOUGH_OF_THE_QUESTION = 0.6
+_ENOUGH_OF_THE_TITLE = 0.5
+_UNTRANSLATED_WEIGHT = 0.4
+
+_TOOL_OUTPUT = re.compile(
+    r"(?:Error|Exception|\berror|ERROR|\bfatal|FATAL|\bpanic)(?:\[\w+\]| \w*\d+)?:"
+    r"|^Traceback \(|^[ \t]{1,20}(?:at \S|File \")|^(?:```|E  |FAILED |npm (?:error|ERR!))"
+    r"|^={5}|\.\w{1,4}[:(]\d{1,6}[:,]",
+    re.MULTILINE,
+)
+_TELLING = re.compile(
+    r"""(?<!\w)['"`‘]([\w@./-]{1,60})['"`’]|\b([A-Z]{0,4}\d{3,5}|E[A-Z]{4,14})\b"""
+    r"|\b([A-Z]\w{1,40}(?:Error|Exception))\b"
+)
+
+
+def scores(known: Index, text: str) -> dict[str, float]:
+    """A score above 0 and at most 1 for each solution that fits scrubbed `text`, by its path."""
+    found = sorted(_by_error(known.errors(), text), key=lambda item: item[1])
+    return dict(found or sorted(_by_keywords(known, text), key=lambda item: item[1]))
+
+
+def _by_error(errors: list[KnownError], text: str) -> Iterator[tuple[str, float]]:
+    signatures = candidates(text)
+    order = {signature: min(n, 50) for n, signature in enumerate(signatures)}
+    main = phrase(signatures[0]) if signatures and not is_generic(signatures[0]) else ""
+    said = "\n".join(map(phrase, [*signatures, *text.split("\n")]))
+    vocabulary = set(said.split())
+    for error in errors:
+        place = order.get(error.signature)
+        if error.generic:
+            if place == 0:
+                yield error.path, _GENERIC
+        elif place is not None:
+            yield error.path, _SIGNATURE - _LATER_ERROR * place
+        elif _is_most_of(main, error.phrase) or _is_quoted(error.phrase, said, vocabulary):
+            yield error.path, _WORDING
+
+
+def _is_most_of(part: str, whole: str) -> bool:
+    """Whether an error is a stored one with something missing before or after it."""
+    return 2 * len(part) > len(whole) and part in whole and len(part.split()) > 2
+
+
+def _is_quoted(stored: str, said: str, vocabulary: set[str]) -> bool:
+    """Whether a stored error stands word for word inside a longer line."""
+    parts = stored.split()
+    return len(parts) > 1 and vocabulary.issuperset(parts) and stored in said
+
+
+def _by_keywords(known: Index, text: str) -> Iterator[tuple[str, float]]:
+    passages = _own_words(text)
+    is_whole = passages == [text.strip()]
+    for passage in passages:
+        weights = known.rarity(words.keywords(passage))
+        needed = min(len(weights), 2) if is_whole else 3
+        for card in known.closest(weights):
+            if len(weights.keys() & card.words) >= needed and not _differs(passage, card):
+                fit = _fit(weights, card)
+                if fit >= _ENOUGH_OF_THE_QUESTION or _names_the_title(weights, card):
+                    in_title = len(weights.keys() & card.title) / len(weights)
+                    yield card.path, _KEYWORDS * fit * (0.8 + 0.2 * in_title)
+
+
+def _own_words(text: str) -> list[str]:
+    """The opening sentences, up to the line where pasted output starts."""
+    opening = text[: _PASSAGES * _PASSAGE_CHARS].strip()
+    if output := _TOOL_OUTPUT.search(opening):
+        opening = opening[: output.start()].rpartition("\n")[0]
+    sentences = (part.strip() for part in re.split(r"\n|(?<=[.?!]) ", opening))
+    return [sentence[:_PASSAGE_CHARS] for sentence in islice(filter(None, sentences), _PASSAGES)]
+
+
+def _fit(weights: Mapping[str, float], card: Card) -> float:
+    """The share of the question that a solution speaks of."""
+    met = sum(weight for word, weight in weights.items() if word in card.words)
+    unmet = sum(
+        weight * (_UNTRANSLATED_WEIGHT if words.is_korean(word) else 1)
+        for word, weight in weights.items()
+        if word not in card.words
+    )
+    return met / (met + unmet)
+
+
+def _names_the_title(weights: Mapping[str, float], card: Card) -> bool:
+    """Whether a wordy question holds much of the solution's title."""
+    named = len(weights.keys() & card.title)
+    return named >= 3 and named >= _ENOUGH_OF_THE_TITLE * len(card.title)
+
+
+def _differs(passage: str, card: Card) -> bool:
+    """Whether the passage speaks of a look-alike: the solution's error with something swapped."""
+    asked, stored = _telling_words(passage), _telling_words(card.signature)
+    if asked - card.words and stored - words.keywords(passage):
+        return True
+    ours, theirs = words.tokens(passage), words.tokens(card.signature)
+    steps = SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
+    in_a_row = max((end - start for kind, start, end, _, _ in steps if kind == "equal"), default=0)
+    shared = sum(end - start for kind, start, end, _, _ in steps if kind == "equal")
+    swapped = (" ".join(ours[start:end]) for kind, start, end, _, _ in steps if kind == "replace")
+    is_reworded = in_a_row >= 3 or 2 * shared >= max(len(ours), len(theirs))
+    return is_reworded and any(words.keywords(part) - card.words for part in swapped)
+
+
+def _telling_words(text: str) -> set[str]:
+    """Quoted names, codes and exception types, which are what tells look-alikes apart."""
+    return words.keywords(" ".join("".join(groups) for groups in _TELLING.findall(text)))
