@@ -79,3 +79,16 @@ def install(ws, name):
         link.parent.mkdir(parents=True)
         link.symlink_to(program.resolve())
         ws.add_to_path(link.parent)
+
+
+def reject_flags(ws, name):
+    """Make an installed CLI meet a flag that it does not know, as after an update."""
+    wrapper = ws.home / "clis" / name / name
+    wrapper.unlink()
+    script = f"""\
+        #!/bin/sh
+        first="$1"; shift
+        [ "$first" = --version ] || set -- --retired "$@"
+        exec "{PROGRAMS / name}" "$first" "$@"
+        """
+    ws.write(wrapper, script).chmod(0o755)

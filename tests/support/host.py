@@ -7,7 +7,7 @@
         return "The report."               #   Stop-hook feedback, a notification or a new message
 
     def subagent(prompt):                  # one run for each subagent
-        task = yield read(prompt.split()[-1])
+        task = yield read(re.search(r"/.*-prompt.md", prompt)[0])
         return {"cause": "a race"}
 
     with claude_host(ws, subagent=subagent) as host:

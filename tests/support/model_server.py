@@ -108,7 +108,7 @@ class Request:
 
     @property
     def prompt(self):
-        """The user-side text that opened the conversation."""
+        """The user-side text that opened the conversation, among what the CLI added to it."""
         return "\n".join(self.turns[0])
 
     @property

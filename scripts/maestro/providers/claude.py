@@ -61,6 +61,8 @@ class Claude:
         env = environment(without=_PARENT_SESSION)
         # Left alone, it retries for three minutes, even with a wrong key.
         env.setdefault("CLAUDE_CODE_MAX_RETRIES", "3")
+        # Or an `@path` in a pasted log would send that file, wherever it is.
+        env["CLAUDE_CODE_DISABLE_ATTACHMENTS"] = "1"
         return Launch([self.name, *_FLAGS, *model, "--json-schema", schema], env, call.prompt_file)
 
     def interpret(self, transcript: Transcript) -> Reply:

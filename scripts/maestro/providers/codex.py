@@ -100,5 +100,7 @@ def _has_other_credentials() -> bool:
     """Whether Codex uses a key or a service that `codex login status` knows nothing of."""
     home = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex")
     settings = files.read_tail(home / "config.toml", limits.SETTINGS_BYTES)
-    other_service = re.search(r"""^\s*model_provider\s*=\s*["'](?!openai["'])""", settings, re.M)
+    other_service = re.search(
+        r"""^\s*model_provider\s*=\s*["'](?!openai["'])""", settings, re.MULTILINE
+    )
     return bool(other_service or os.environ.get("CODEX_API_KEY"))

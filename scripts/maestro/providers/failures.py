@@ -74,14 +74,15 @@ UNREACHABLE = Failure(
 CUT_STREAM = Failure(
     "stream cut off",
     "Try again. If it keeps happening, check the network connection and any proxy.",
-    r"stream (disconnected|closed|ended)|invalid[ _]stream|mid-(stream|response)|ECONNRESET",
+    r"stream (disconnected|closed|ended)|invalid[ _]stream|mid-(stream|response)|ECONNRESET"
+    r"|empty or malformed response",
 )
 EMPTY = Failure(
     "empty answer", "Try again, or choose another model under `models.providers.{name}`."
 )
 OFF_SCHEMA = Failure("no answer fitted the schema", EMPTY.remedy)
-CANNOT_START = Failure("could not start", "Mend that, then check with the `doctor` command.")
-UNEXPLAINED = Failure("failed", "Run the program by hand, or read the output kept with the run.")
+CANNOT_START = Failure("could not start", "Check that it starts from a terminal, or reinstall it.")
+UNEXPLAINED = Failure("unexpected error", "Run it from a terminal in this project to see more.")
 
 # A message may fit several: the narrower come first.
 _RECOGNISED = (
@@ -92,9 +93,9 @@ _RECOGNISED = (
     RATE_LIMIT,
     LOGGED_OUT,
     UNKNOWN_MODEL,
-    SERVER_ERROR,
     UNREACHABLE,
     CUT_STREAM,
+    SERVER_ERROR,
 )
 
 

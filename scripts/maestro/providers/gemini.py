@@ -42,7 +42,17 @@ _ESCAPE_NOTE = (
 )
 
 # Left alone, it retries for over three minutes, and only the user's own settings can limit that.
-_THIRD_FAILURE = re.compile(r"^Attempt 3 failed.*\n", re.MULTILINE)
+# After "Max attempts reached" it ends by itself, or turns to another model.
+_THIRD_RETRY = re.compile(
+    r"^Attempt 3 failed(?!.*Max attempts)(?P<slow_down>:| with status 429)?.*\n", re.MULTILINE
+)
+
+# The report on stderr leaves out the class of the error, which says more than its message.
+_ERROR_CLASSES = {
+    "ModelNotFoundError": failures.UNKNOWN_MODEL,
+    "RetryableQuotaError": failures.RATE_LIMIT,
+    "TerminalQuotaError": failures.QUOTA,
+}
 
 _EXIT_LOGGED_OUT = 41
 
@@ -70,16 +80,21 @@ class Gemini:
         return Launch(argv, env, _escape_mentions(call), _has_retried_enough)
 
     def interpret(self, transcript: Transcript) -> Reply:
-        if transcript.exit_code is None and (retry := _THIRD_FAILURE.search(transcript.stderr)):
+        if transcript.exit_code is None and (retry := _THIRD_RETRY.search(transcript.stderr)):
+            if retry["slow_down"]:
+                return failures.failed(self, failures.RATE_LIMIT, retry[0])
             return failures.from_message(self, retry[0])
         result = printed.last_with(transcript.stdout, "response")
         report = result or printed.last_with(transcript.stderr, "error.message")
-        if error := printed.value_at(report, "error"):
-            reply = self._refusal(error, printed.text_at(report, "response"))
+        response = printed.text_at(result, "response")
+        if printed.value_at(report, "error"):
+            reply = self._refusal(report, transcript)
         elif transcript.exit_code or result is None:
             reply = failures.from_output(self, transcript)
+        elif not response and printed.value_at(result, "stats.models") == {}:
+            reply = failures.failed(self, failures.PROMPT_TOO_LONG, "it sent nothing to the model")
         else:
-            reply = Reply("answered", printed.text_at(result, "response"))
+            reply = Reply("answered", response)
         return replace(reply, tokens=_tokens(result))
 
     def examine(self, call: Call, run: Runner) -> Health:
@@ -91,14 +106,18 @@ class Gemini:
             return failures.unfit(self, version, listing)
         return Health(version, True, logged_in=listing.exit_code == 0)
 
-    def _refusal(self, error: Any, response: str) -> Reply:
-        message, code = printed.text_at(error, "message"), printed.value_at(error, "code")
-        if printed.text_at(error, "type") == "INVALID_STREAM":
-            failure = failures.CUT_STREAM if response.strip() else failures.EMPTY
-            return failures.failed(self, failure, message)
-        if code == _EXIT_LOGGED_OUT:
+    def _refusal(self, report: Any, transcript: Transcript) -> Reply:
+        message = printed.text_at(report, "error.message")
+        if printed.text_at(report, "error.type") == "INVALID_STREAM":
+            began = printed.text_at(report, "response").strip()
+            return failures.failed(self, failures.CUT_STREAM if began else failures.EMPTY, message)
+        if transcript.exit_code == _EXIT_LOGGED_OUT:
             return failures.failed(self, failures.LOGGED_OUT, message)
-        return failures.from_message(self, message, code)
+        last_error = transcript.stderr.rpartition("Error when talking to")[2].partition("\n")[0]
+        for name, failure in _ERROR_CLASSES.items():
+            if name in last_error:
+                return failures.failed(self, failure, message)
+        return failures.from_message(self, message, printed.value_at(report, "error.code"))
 
 
 def _write_policy(call: Call) -> str:
@@ -122,7 +141,7 @@ def _escape_mentions(call: Call) -> Path:
 
 
 def _has_retried_enough(stderr: str) -> bool:
-    return _THIRD_FAILURE.search(stderr) is not None
+    return _THIRD_RETRY.search(stderr) is not None
 
 
 def _tokens(result: Any) -> dict[str, int] | None:
