@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# The Pythons that the launcher is tested on, and the wheels that let it install with no network.
+set -euo pipefail
+repo="$(cd "$(dirname "$0")/../.." && pwd)"
+tools="${MST_TEST_TOOLS:?}"
+
+too_old=3.8 hands_over=3.9 oldest=3.10 newest=3.15
+
+for version in $too_old $hands_over $oldest $newest; do
+  prefix="$tools/pythons/$version"
+  [[ -e $prefix/.complete ]] && continue
+  rm -rf "$prefix"
+  mkdir -p "$tools/pythons"
+  if command -v micromamba >/dev/null; then
+    micromamba create --quiet --yes --prefix "$prefix" --root-prefix "$tools/pythons/.conda" \
+      --override-channels --channel conda-forge "python=$version"
+  else
+    downloads="$tools/pythons/.uv"
+    uv python install --no-bin --install-dir "$downloads" "$version"
+    found=("$downloads/cpython-$version".*)
+    ln -s "${found[0]}" "$prefix"
+  fi
+  touch "$prefix/.complete"
+done
+
+wheels="$tools/wheels"
+runtime="$repo/scripts/maestro/launcher/requirements.txt"
+builder="$(grep '^hatchling==' "$repo/tests/requirements.txt")"
+wanted="$(cat "$runtime"; echo "$builder $oldest $newest"; python3 --version)"
+if [[ "$(cat "$wheels/.complete" 2>/dev/null)" != "$wanted" ]]; then
+  rm -rf "$wheels"
+  for python in python3 "$tools/pythons/"{$oldest,$newest}/bin/python3; do
+    download=("$python" -m pip download --quiet --dest "$wheels")
+    "${download[@]}" --no-deps --requirement "$runtime"
+    "${download[@]}" "$builder"
+  done
+  echo "$wanted" >"$wheels/.complete"
+fi
