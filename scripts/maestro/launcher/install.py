@@ -29,7 +29,7 @@ _UNREACHABLE = re.compile(
     "|failed to fetch|network (is unreachable|connectivity is disabled|was disabled)",
     re.IGNORECASE,
 )
-_NO_VENV = re.compile("No module named '?(venv|ensurepip)|ensurepip is not")
+_NO_VENV = re.compile(r"No module named '?venv|\bensurepip\b")
 _CHECK = (
     "import sys; sys.path.insert(0, sys.argv[1]); from maestro.launcher import dependencies; "
     "dependencies.are_installed() or sys.exit('the packages were not installed here')"
@@ -85,7 +85,7 @@ def _build_with(uv: str | None, home: Path, base: str) -> Path:
         create = [base, "-I", "-m", "venv", str(folder)]
         # Whatever pip's config file says, nothing goes anywhere but here.
         only_here = ["--no-user", "--target=", f"--prefix={folder}"]
-        unattended = ["--no-input", "--disable-pip-version-check", "--retries=2"]
+        unattended = ["--no-input", "--no-compile", "--disable-pip-version-check", "--retries=2"]
         fill = [python, "-I", "-m", "pip", "install", *only_here, *unattended, *pinned]
     check = [python, "-I", "-c", _CHECK, str(Path(__file__).parents[2])]
     try:
