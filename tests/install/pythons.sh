@@ -10,16 +10,8 @@ for version in $too_old $hands_over $oldest $newest; do
   prefix="$tools/pythons/$version"
   [[ -e $prefix/.complete ]] && continue
   rm -rf "$prefix"
-  mkdir -p "$tools/pythons"
-  if command -v micromamba >/dev/null; then
-    micromamba create --quiet --yes --prefix "$prefix" --root-prefix "$tools/pythons/.conda" \
-      --override-channels --channel conda-forge "python=$version"
-  else
-    downloads="$tools/pythons/.uv"
-    uv python install --no-bin --install-dir "$downloads" "$version"
-    found=("$downloads/cpython-$version".*)
-    ln -s "${found[0]}" "$prefix"
-  fi
+  micromamba create --quiet --yes --prefix "$prefix" --root-prefix "$tools/pythons/.conda" \
+    --override-channels --channel conda-forge "python=$version"
   touch "$prefix/.complete"
 done
 
