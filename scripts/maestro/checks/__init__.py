@@ -1,0 +1,1 @@
+"""Verification: run a project's own checks, and judge one exact tree by their records."""
