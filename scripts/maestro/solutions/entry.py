@@ -14,7 +14,7 @@ from maestro.solutions import dates, frontmatter, markdown, tags
 STALE_DAYS = 60
 ATTEMPTS_HEADING = "### Tried without success"
 
-_MERGE_CONFLICT = re.compile(r"^<{7} .*\n(?s:.*?)^={7}$", re.MULTILINE)
+_MERGE_CONFLICT = re.compile("^<{7} ", re.MULTILINE)
 
 
 class Entry(NamedTuple):

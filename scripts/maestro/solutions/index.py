@@ -43,7 +43,7 @@ _EDITION = zlib.crc32(f"{__version__}{_TABLES}".encode()) >> 1
 
 
 class KnownError(NamedTuple):
-    """A signature that a solution answers to, and its words as ` one two three `."""
+    """A signature that a solution answers to, with its `words.phrase`."""
 
     path: str
     signature: str
@@ -135,11 +135,6 @@ def cache_path(project: Project) -> Path:
     return platformdirs.user_cache_path("mst", appauthor=False) / "solutions" / f"{name}.sqlite"
 
 
-def phrase(text: str) -> str:
-    """The words of `text`, spaced so that `in` finds one phrase in another by whole words."""
-    return f" {' '.join(words.tokens(text))} "
-
-
 def _refresh(
     database: sqlite3.Connection, project: Project, found: Mapping[str, os.stat_result]
 ) -> None:
@@ -194,7 +189,9 @@ def _add(database: sqlite3.Connection, project: Project, path: bytes, stamp: str
     card = [number, solution.signature, " ".join(words.keywords(solution.title)), " ".join(every)]
     database.execute("INSERT INTO cards VALUES (?, ?, ?, ?)", card)
     database.executemany("INSERT INTO postings VALUES (?, ?)", [(word, number) for word in every])
-    errors = [(number, found, phrase(found), is_generic(found)) for found in _signatures(solution)]
+    errors = [
+        (number, found, words.phrase(found), is_generic(found)) for found in _signatures(solution)
+    ]
     database.executemany("INSERT INTO errors VALUES (?, ?, ?, ?)", errors)
 
 

@@ -7,12 +7,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from maestro.core.config import Config
+from maestro.core.documents import Json
+from maestro.core.errors import MstError
 from maestro.core.project import Project
+from maestro.core.text import one_line
 from maestro.solutions import dates, markdown, team_files, words
+from maestro.solutions.draft import as_text
+from maestro.solutions.scrub import Scrubber
+from maestro.solutions.signature import signature
 
 HEADING = "Lessons Learned"
 TAGS = ("error-pattern", "performance-pattern", "security-pattern", "automation-pattern")
 
+_LESSON_CHARS = 2000
 _NUMBER = re.compile(r"(\d{1,6})\. *")
 _BULLET = re.compile(r" {0,3}(?:[-*+]|\d{1,6}\.) +(.*)")
 _LABEL = re.compile(r"\**(\w+)\**:\** *(.*)")
@@ -27,6 +34,13 @@ class Lesson(NamedTuple):
     action: str = ""
     error: str = ""
     tag: str = ""
+
+
+class Failure(NamedTuple):
+    """A failed step of a verification, such as `test (pytest)`, and what it said."""
+
+    step: str
+    output: str
 
 
 class Outcome(NamedTuple):
@@ -46,6 +60,28 @@ def file_of(project: Project) -> Path:
     """The project's CLAUDE.md, which Claude Code also looks for in `.claude/`."""
     usual, tucked_away = project.root / "CLAUDE.md", project.root / ".claude" / "CLAUDE.md"
     return tucked_away if tucked_away.exists() and not usual.exists() else usual
+
+
+def compose(given: Json, failure: Failure | None, scrubber: Scrubber) -> Lesson:
+    """The scrubbed lesson for what was said (`lesson`, `title`, `action`, `tag`) or what failed."""
+    text, title, action = (
+        scrubber.scrub(one_line(scrubber.scrub(as_text(given.get(name)))))
+        for name in ("lesson", "title", "action")
+    )
+    if len(text + title + action) > _LESSON_CHARS:
+        raise MstError(
+            f"a lesson may have at most {_LESSON_CHARS:,} characters: every conversation loads it"
+        )
+    error = ""
+    if failure:
+        error = signature(scrubber.scrub(failure.output))
+        step = scrubber.scrub(one_line(failure.step))
+        title = title or words.headline(text) or f"Failure in {step}"
+        text = text or f"Run {step} before calling a change done: it has failed with this error."
+    if not text:
+        raise MstError("the lesson is empty")
+    tag = given.get("tag") or (TAGS[0] if failure else "")
+    return Lesson(title or words.headline(text), text, action, error, tag)
 
 
 def listed(text: str) -> list[Lesson]:

@@ -85,7 +85,12 @@ def closed(text: str) -> str:
 
 def nested(text: str) -> str:
     """`text` made fit to stand inside a section, which nothing in it can then end or swallow."""
-    return "\n".join(
-        f"### {line.heading[1]}" if line.heading[0] in (1, 2) else line.text
-        for line in lines(closed(text))
-    )
+    return "\n".join(map(_harmless, lines(closed(text))))
+
+
+def _harmless(line: Line) -> str:
+    level, name = line.heading
+    if level in (1, 2):
+        return f"### {name}"
+    looks_like_a_conflict = not line.is_code and line.text.startswith("<<<<<<< ")
+    return f" {line.text}" if looks_like_a_conflict else line.text

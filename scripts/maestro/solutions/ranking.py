@@ -12,7 +12,7 @@ from difflib import SequenceMatcher
 from itertools import islice
 
 from maestro.solutions import words
-from maestro.solutions.index import Card, Index, KnownError, phrase
+from maestro.solutions.index import Card, Index, KnownError
 from maestro.solutions.signature import candidates, is_generic
 
 _SIGNATURE, _WORDING, _GENERIC, _KEYWORDS = 1.0, 0.9, 0.8, 0.7
@@ -45,8 +45,8 @@ def scores(known: Index, text: str) -> dict[str, float]:
 def _by_error(errors: list[KnownError], text: str) -> Iterator[tuple[str, float]]:
     signatures = candidates(text)
     order = {signature: min(n, 50) for n, signature in enumerate(signatures)}
-    main = phrase(signatures[0]) if signatures and not is_generic(signatures[0]) else ""
-    said = "\n".join(map(phrase, [*signatures, *text.split("\n")]))
+    main = words.phrase(signatures[0]) if signatures and not is_generic(signatures[0]) else ""
+    said = "\n".join(map(words.phrase, [*signatures, *text.split("\n")]))
     vocabulary = set(said.split())
     for error in errors:
         place = order.get(error.signature)
@@ -75,13 +75,26 @@ def _by_keywords(known: Index, text: str) -> Iterator[tuple[str, float]]:
     is_whole = passages == [text.strip()]
     for passage in passages:
         weights = known.rarity(words.keywords(passage))
-        needed = min(len(weights), 2) if is_whole else 3
         for card in known.closest(weights):
-            if len(weights.keys() & card.words) >= needed and not _differs(passage, card):
-                fit = _fit(weights, card)
-                if fit >= _ENOUGH_OF_THE_QUESTION or _names_the_title(weights, card):
-                    in_title = len(weights.keys() & card.title) / len(weights)
-                    yield card.path, _KEYWORDS * fit * (0.8 + 0.2 * in_title)
+            if not _shares_enough(passage, card, is_whole) or _differs(passage, card):
+                continue
+            fit = _fit(weights, card)
+            if fit >= _ENOUGH_OF_THE_QUESTION or _names_the_title(weights, card):
+                prominent = len(weights.keys() & _prominent_words(card)) / len(weights)
+                yield card.path, _KEYWORDS * fit * (0.8 + 0.2 * prominent)
+
+
+def _shares_enough(passage: str, card: Card, is_whole: bool) -> bool:
+    """One sentence among many shares a few words with some solution by chance, so it needs more."""
+    asked = words.keywords(passage)
+    if is_whole and len(asked) == 1:
+        is_one_word = len(passage.split()) == 1
+        return is_one_word or asked <= _prominent_words(card)
+    return len(asked & card.words) >= (2 if is_whole else 3)
+
+
+def _prominent_words(card: Card) -> set[str]:
+    return card.title | words.keywords(card.signature)
 
 
 def _own_words(text: str) -> list[str]:
@@ -117,11 +130,13 @@ def _differs(passage: str, card: Card) -> bool:
         return True
     ours, theirs = words.tokens(passage), words.tokens(card.signature)
     steps = SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
-    in_a_row = max((end - start for kind, start, end, _, _ in steps if kind == "equal"), default=0)
-    shared = sum(end - start for kind, start, end, _, _ in steps if kind == "equal")
-    swapped = (" ".join(ours[start:end]) for kind, start, end, _, _ in steps if kind == "replace")
-    is_reworded = in_a_row >= 3 or 2 * shared >= max(len(ours), len(theirs))
-    return is_reworded and any(words.keywords(part) - card.words for part in swapped)
+    runs = [end - start for kind, start, end, _, _ in steps if kind == "equal"]
+    if max(runs, default=0) < 3 and 2 * sum(runs) < max(len(ours), len(theirs)):
+        return False
+    # People add words of their own to an error. In a pasted line, other words mean another error.
+    changes = ("replace", "delete") if ": " in passage else ("replace",)
+    changed = (" ".join(ours[start:end]) for kind, start, end, _, _ in steps if kind in changes)
+    return any(words.keywords(part) - card.words for part in changed)
 
 
 def _telling_words(text: str) -> set[str]:

@@ -81,7 +81,7 @@ def _merge(saved: str, before: str, after: str, scrubber: Scrubber) -> str:
     if after.startswith(before) and (before.endswith("\n") or after[len(before)] == "\n"):
         return saved + fresh(after[len(before) :])
     kept, old, new = _lines(saved, last), _lines(before), _lines(after)
-    # Compared without their ends, so that a last line which gains one still counts as kept.
+    # Compared without their ends, so that a last line which gains or loses one still is kept.
     bare_old, bare_new = ([line.rstrip("\n") for line in side] for side in (old, new))
     matcher = SequenceMatcher(None, bare_old, bare_new)
     parts = []
@@ -90,8 +90,8 @@ def _merge(saved: str, before: str, after: str, scrubber: Scrubber) -> str:
             parts.append(fresh("".join(new[new_from:new_to])))
             continue
         parts += kept[old_from:old_to]
-        if new[new_to - 1].endswith("\n") and not old[old_to - 1].endswith("\n"):
-            parts.append(line_end)
+        if new[new_to - 1] != old[old_to - 1]:
+            parts[-1] = parts[-1].rstrip("\r\n") + line_end * new[new_to - 1].endswith("\n")
     return "".join(parts)
 
 

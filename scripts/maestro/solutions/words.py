@@ -13,6 +13,11 @@ from maestro.solutions import korean
 _PLACEHOLDER = re.compile(r"<[A-Za-z_]{1,12}>")
 _WORD = re.compile(r"[가-힣]{1,40}|[^\W_가-힣]{1,60}")
 _TOKEN = re.compile(r"[가-힣]+|[^\W가-힣]+(?:[.-][^\W가-힣]+)*")
+_QUOTED_WORDS = re.compile(r"(?<!\w)'(\w[\w ]{1,40})'(?!\w)")
+_PHRASE_PART = re.compile(
+    r"<\w{1,12}>|[가-힣]+|[^\W가-힣]+(?:[-./:@]{1,2}[^\W가-힣]+)*"
+    r"""|(?<=['"`])[^\w\s'"`]{1,3}(?=['"`])|(?<!\S)[-+*/%<>=!&|^{}()\[\];]{1,3}(?![^\s:])"""
+)
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _SUFFIX = re.compile(r"(?<=...)(?:ations?|ating|ated?|ates|ments?|ions?|ing|ed|es|ly|e|(?<!s)s)$")
 _COMPARED_CHARS = 400
@@ -25,8 +30,8 @@ however i if in instead into is isn it its just keep keeps may me more most must
 not now of on once only onto or other our out over please same see seeing seems she should since so
 some something sometimes still such suddenly than that the their them then there these they this
 those through to too under until up us very via was wasn we were what when whenever where which
-while who why will with without won would yet you your bug bugs broke broken error errors fail
-failed failing fails failure fix fixed issue problem wrong
+while who why will with without won would yet you your bug bugs crash crashed crashes broke broken
+error errors fail failed failing fails failure fix fixed issue problem wrong
 """
 _STOP_WORDS = frozenset(_FILLER.split())
 _EMPTY_WORDS = frozenset(("a", "an", "the", "always", "please", "항상", "반드시", "꼭"))
@@ -53,6 +58,16 @@ def keywords_with_parts(text: str) -> set[str]:
 def tokens(text: str) -> list[str]:
     """Every word in lower case, with names such as `users.email` kept whole."""
     return _TOKEN.findall(_plain(text))
+
+
+def phrase(text: str) -> str:
+    """An error's wording, spaced so that `in` finds one phrase in another by whole words.
+
+    Quotes and case are dropped. Operators, placeholders and names such as `lodash/fp` stay whole,
+    since they tell errors apart.
+    """
+    text = _QUOTED_WORDS.sub(lambda quoted: quoted[0].replace(" ", "_"), text)
+    return f" {' '.join(_PHRASE_PART.findall(unicodedata.normalize('NFKC', text).casefold()))} "
 
 
 def headline(text: str) -> str:

@@ -1,0 +1,109 @@
+"""The solution store: its speed with 10,000 solutions, and how well search chooses."""
+
+from __future__ import annotations
+
+import itertools
+import json
+import os
+import random
+import string
+import time
+from collections.abc import Callable, Iterator
+from unittest import mock
+
+from benchmarks.harness import Figure, medians, workspace
+from tests.solutions import samples
+from tests.support.workspace import Workspace
+
+SMALL, LARGE = 100, 10_000
+_NEW_NAMES = iter(string.ascii_lowercase)
+_ERRORS = (
+    "ModuleNotFoundError: No module named '{}'",
+    "TypeError: Cannot read properties of undefined (reading '{}')",
+    'ERROR:  relation "{}" does not exist',
+    "api/routes.go:22:9: undefined: {}",
+)
+
+
+def measure() -> Iterator[Figure]:
+    yield from _quality()
+    yield from _speed()
+
+
+def _quality() -> Iterator[Figure]:
+    with workspace() as space, mock.patch.dict(os.environ, space.env, clear=True):
+        seen, unseen = samples.captured_errors(space.root / "captured")
+        again, unlike, asked, unrelated = samples.written_cases(space.root / "written")
+    captured = "captured output in `errors-dev.jsonl`, model-labelled, used in development"
+    written = "`search-cases.yaml`, model-written, used in development"
+    yield _first("recurring errors", seen, captured)
+    yield _offered("unseen errors", unseen, f"{captured}; each group left out in turn")
+    yield _first("errors of other ecosystems", again, written)
+    yield _offered("their look-alikes", unlike, written)
+    yield _first("plain English and Korean", asked, written)
+    yield _offered("unrelated words", unrelated, written)
+
+
+def _first(name: str, tally: samples.Tally, method: str) -> Figure:
+    measured = f"{1 - tally.share_wrong:.0%} of {tally.asked}"
+    met = tally.share_wrong <= 0.05
+    return Figure(f"Search puts the right one first: {name}", measured, "≥ 95%", met, method)
+
+
+def _offered(name: str, tally: samples.Tally, method: str) -> Figure:
+    measured = f"{tally.share_wrong:.0%} of {tally.asked}"
+    met = tally.share_wrong <= 0.10
+    return Figure(f"Search offers something for {name}", measured, "≤ 10%", met, method)
+
+
+def _speed() -> Iterator[Figure]:
+    with workspace() as small, workspace() as large:
+        _fill(small, SMALL)
+        _fill(large, LARGE)
+        started = time.perf_counter()
+        _search_output(large)
+        cold = f"{time.perf_counter() - started:.1f} s"
+        yield Figure(f"First search of {LARGE:,} solutions", cold, "none", True, "builds the index")
+        actions: dict[str, Callable[[Workspace], None]] = {
+            "Search for pasted output": _search_output,
+            "Search for plain words": _search_words,
+            "Store": _store,
+        }
+        for name, action in actions.items():
+            few, many = medians(lambda a=action: a(small), lambda a=action: a(large), rounds=7)
+            yield Figure(
+                f"{name}, {LARGE:,} solutions",
+                f"{many:.2f} s ({few:.2f} s with {SMALL})",
+                "≤ 2 × the latter + 0.2 s",
+                many <= 2 * few + 0.2,
+                "median of 7 whole commands, index built",
+            )
+
+
+def _fill(space: Workspace, count: int) -> None:
+    """Solutions of four kinds of error, in prose whose words are as uneven as real ones."""
+    chance = random.Random(count)
+    words = ["".join(chance.choices(string.ascii_lowercase, k=7)) for _ in range(20_000)]
+    weights = list(itertools.accumulate(1 / rank for rank in range(1, len(words) + 1)))
+    template = space.read(samples.plant(space.project, "wanted"))
+    for n in range(count - 1):
+        text = template.replace(samples.NO_YAML.splitlines()[-1], "ERROR_LINE")
+        error = _ERRORS[n % len(_ERRORS)].format(words[n])
+        text = text.replace('"ERROR_LINE"', json.dumps(error)).replace("ERROR_LINE", error)
+        for field in ("root_cause", "fix_summary"):
+            prose = " ".join(chance.choices(words, cum_weights=weights, k=20))
+            text = text.replace(samples.submission()[field].rstrip("."), prose)
+        space.write(f"devflow-docs/solutions/runtime/2026-01-01-{words[n]}-{n}.md", text)
+
+
+def _search_output(space: Workspace) -> None:
+    assert "wanted.md" in space.mst("solution", "search", "-", stdin=samples.NO_YAML).out
+
+
+def _search_words(space: Workspace) -> None:
+    assert "wanted.md" in space.mst("solution", "search", "pyyaml module not installed").out
+
+
+def _store(space: Workspace) -> None:
+    new = samples.submission(error_message=_ERRORS[0].format(f"package_{next(_NEW_NAMES)}"))
+    assert space.mst("solution", "store", "-", stdin=json.dumps(new)).out.startswith("SAVE")
