@@ -1,9 +1,10 @@
 import json
+import subprocess
 
 import pytest
 
 from tests.support import clis
-from tests.support.host import bash, edit, read, write
+from tests.support.host import bash, claude_host, edit, read, write
 from tests.support.model_server import Cut, HttpError, Truncated
 
 ANSWER = {"cause": "a race"}
@@ -36,6 +37,23 @@ def test_it_runs_no_hook_and_nothing_that_the_repository_names(ws, ask):
     with clis.claude(ws, ANSWER):
         assert ask("claude").status == "answered"
     assert list(ws.home.glob("ran-*")) == []
+
+
+def test_it_does_not_load_the_hooks_of_an_installed_plugin(ws, ask, tmp_path):
+    plugin, ran = tmp_path / "plugin", ws.home / "ran"
+    market = {"name": "m", "owner": {"name": "test"}, "plugins": [{"name": "p", "source": "./"}]}
+    hook = [{"hooks": [{"type": "command", "command": f"touch '{ran}'"}]}]
+    ws.write(plugin / ".claude-plugin/marketplace.json", market)
+    ws.write(plugin / ".claude-plugin/plugin.json", {"name": "p"})
+    ws.write(plugin / "hooks/hooks.json", {"hooks": {"Stop": hook}})
+
+    with claude_host(ws, worker=ANSWER) as host:
+        for args in (["marketplace", "add", str(plugin)], ["install", "p@m"]):
+            subprocess.run(["claude", "plugin", *args], cwd=ws.root, env=ws.env, check=True)
+        assert ask("claude").status == "answered"
+        assert not ran.exists()
+        host.run("Hello.", "Hello.", plugin_dir=None)
+        assert ran.exists()
 
 
 def test_it_does_not_inherit_the_identity_of_the_session_that_started_it(ws, ask):

@@ -33,7 +33,7 @@ import tempfile
 import threading
 import time
 import uuid
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from inspect import isgeneratorfunction
 
@@ -172,6 +172,7 @@ class Host:
 
     def play(self, request):
         if request.role == "lead":
+            assert request.conversation in self.leads, f"no lead was given for: {request.news}"
             return self.leads[request.conversation](request)
         assert request.role in self._players, f"no script for this {request.role}: {request.news}"
         return self._players[request.role](request)
@@ -271,8 +272,9 @@ class Session:
         raise AssertionError(f"Claude Code went silent: {self._complaint()}")
 
     def _listen(self):
-        for line in self.process.stdout:
-            self._lines.put(line)
+        with suppress(ValueError):  # a failing test closes the pipe
+            for line in self.process.stdout:
+                self._lines.put(line)
         self._lines.put(None)
 
     def _complaint(self):

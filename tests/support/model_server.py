@@ -177,7 +177,7 @@ class ModelServer:
         self.requests = []
         self.failure = None
         self._closing = threading.Event()
-        self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._http = _Server(("127.0.0.1", 0), _Handler)
         self._http.model = self
         self.url = f"http://127.0.0.1:{self._http.server_port}"
 
@@ -266,6 +266,10 @@ def _part(request, part):
 def _frame(event):
     name = f"event: {event['type']}\n" if "type" in event else ""
     return f"{name}data: {json.dumps(event)}\n\n"
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 64  # many seats connect at once
 
 
 class _Handler(BaseHTTPRequestHandler):
