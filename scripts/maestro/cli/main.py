@@ -21,7 +21,7 @@ COMMANDS = {
     "Workflows": {
         "debug": "debug",
         "request": "request",
-        "repro": "request",
+        "repro": "repro",
         "prove": "request",
         "plan": "plan",
         "handoff-verify": "handoff_verify",
@@ -29,15 +29,16 @@ COMMANDS = {
         "design": "design",
         "decide": "design",
         "review": "review",
-        "reviews": "review",
+        "reviews": "reviews",
     },
     "Runs": {
         "next": "runs",
         "answer": "runs",
-        "status": "runs",
-        "show": "runs",
+        "status": "status",
+        "show": "show",
         "cancel": "runs",
         "archive": "archive",
+        "supervise": "runs",
     },
     "Checks": {"verify": "verify", "gate": "gate", "accept": "verify"},
     "Knowledge": {"solution": "solution", "learn": "learn"},
@@ -83,8 +84,9 @@ class LazyGroup(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, section in COMMANDS.items():
             commands = filter(None, (self.get_command(ctx, name) for name in section))
+            rows = [(str(c.name), c.get_short_help_str(80)) for c in commands if not c.hidden]
             with formatter.section(title):
-                formatter.write_dl([(str(c.name), c.get_short_help_str(80)) for c in commands])
+                formatter.write_dl(rows)
 
 
 @click.group("mst", cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

@@ -35,6 +35,7 @@ class Board:
         self._live = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
         self._rows: dict[str, _Row] = {}
         self._drawn = 0
+        self._drawing = threading.Lock()
         self._closed = threading.Event()
         self._painter = threading.Thread(target=self._keep_drawing, daemon=True)
 
@@ -55,9 +56,17 @@ class Board:
         """Show `name` in `state`. Its clock runs from `started` until `ended`, in epoch seconds."""
         self._rows[name] = _Row(state, started, ended)
 
+    def say(self, message: str) -> None:
+        """Print a line above the board. This one is printed when stderr is piped, too."""
+        with self._drawing:
+            erase = f"\r\x1b[{self._drawn}A\x1b[J" if self._drawn else ""
+            click.echo(erase + message, err=True)
+            self._drawn = 0
+
     def _keep_drawing(self) -> None:
         while not self._closed.wait(_REDRAW_SECONDS):
-            self._draw()
+            with self._drawing:
+                self._draw()
 
     def _draw(self) -> None:
         columns, height = shutil.get_terminal_size()

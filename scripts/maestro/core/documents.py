@@ -43,7 +43,7 @@ def parse_json_or_yaml(text: str, source: str) -> Any:
 def parse_yaml(text: str, source: str) -> Any:
     """The value of a YAML document, every scalar a string.
 
-    YAML would guess that `no` is false and `1.10` is 1.1; `validation.conform` knows what was meant.
+    YAML would guess that `no` is false and `1.10` is 1.1. `validation.conform` goes by the schema.
     """
     import yaml
 

@@ -55,9 +55,8 @@ def run(
     `stdout`. `env` is the whole environment. However the call ends, even by `kill -9` of this
     process, the program's whole process tree ends with it.
     """
-    environment = dict(os.environ if env is None else env)
     tag = f"{_OWNER}.{next(_serial)}."
-    environment[reaper.TAG_VARIABLE] = f"{environment.get(reaper.TAG_VARIABLE, '')} {tag}".strip()
+    environment = _tagged(os.environ if env is None else env, tag)
     program = locate(argv[0], cwd, environment)
     if program is None:
         raise CannotStartError(f"{argv[0]} was not found")
@@ -90,10 +89,17 @@ def locate(name: str, cwd: Path, env: Mapping[str, str] | None = None) -> str | 
     return shutil.which(name, path=(os.environ if env is None else env).get("PATH"))
 
 
-def detach(argv: Sequence[str], *, cwd: Path, log: Path) -> subprocess.Popen[bytes]:
-    """Start a program that outlives this one."""
+def detach(argv: Sequence[str], *, cwd: Path, log: Path, tag: str) -> int:
+    """Start a program that outlives this one. `reaper.end_processes` finds its tree by `tag`."""
     with log.open("ab") as output:
-        return _spawn(argv, cwd=cwd, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
+        streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
+        child = _spawn(argv, cwd=cwd, env=_tagged(os.environ, tag), **streams)
+    threading.Thread(target=child.wait, daemon=True).start()  # so that it leaves no zombie
+    return child.pid
+
+
+def _tagged(env: Mapping[str, str], tag: str) -> dict[str, str]:
+    return {**env, reaper.TAG_VARIABLE: f"{env.get(reaper.TAG_VARIABLE, '')} {tag}".strip()}
 
 
 def _spawn(argv: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:

@@ -5,6 +5,7 @@ import os
 STATE_DIR = ".gran-maestro"
 DOCS_DIR = "devflow-docs"
 INBOX_DIR = "tmp"
+SESSIONS_DIR = "sessions"
 
 
 def find_root(start: str) -> str:

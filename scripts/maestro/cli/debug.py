@@ -1,0 +1,43 @@
+"""`debug`: find a bug's cause."""
+
+from __future__ import annotations
+
+import click
+
+from maestro import workflows
+from maestro.cli import driving
+from maestro.cli.output import Output, prints
+from maestro.core import files, ids, limits
+from maestro.runs import overview
+from maestro.workflows import debug as workflow
+from maestro.workflows.debug.schemas import FOLLOW_UPS
+
+
+@click.command()
+@click.argument("issue", required=False)
+@click.option("--focus", metavar="GLOB", help="The files to look at first.")
+@click.option("--repro", metavar="RECORD", help="A reproduction that `repro` recorded.")
+@click.option(
+    "--then",
+    type=click.Choice(FOLLOW_UPS, case_sensitive=False),
+    help="What a lead does after the report, instead of asking.",
+)
+@driving.start_options
+@prints(overview.schema(workflow.WORKFLOW))
+def debug(
+    issue: str | None, lead: bool, input_file: str | None, wait: float | None, **flags: str | None
+) -> Output:
+    """Have several models investigate an issue, and merge their checked findings.
+
+    ISSUE is its text, `-` to read that from standard input, or the id of a run to reopen.
+    """
+    if issue == files.STDIN:
+        issue = files.read_argument(issue, limits.BRIEF_BYTES, errors="replace")
+    brief = driving.read_brief(input_file, workflow.BRIEF, issue=issue, **flags)
+    engine = workflows.engine()
+    caller = driving.caller(lead, input_file)
+    if (parsed := ids.parse(brief["issue"])) and parsed[0] == workflow.WORKFLOW.kind:
+        run_id = workflow.reopen(engine, brief["issue"], brief.get("then"), caller)
+    else:
+        run_id = workflow.start(engine, brief, caller)
+    return driving.begin(engine, run_id, input_file, wait)

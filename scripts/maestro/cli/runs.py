@@ -1,0 +1,77 @@
+"""Drive and end any run: `next`, `answer`, `cancel`."""
+
+from __future__ import annotations
+
+import click
+
+from maestro import workflows
+from maestro.cli import driving
+from maestro.cli.output import Output, prints
+from maestro.core import files, inbox, limits
+from maestro.core.errors import MstError
+from maestro.runs import answers, overview, supervisor
+from maestro.runs.engine import hand_to
+from maestro.runs.run import Run
+
+
+@click.command("next")
+@click.argument("run_id", metavar="ID")
+@click.option(
+    "--lead/--no-lead",
+    default=None,
+    help="Go on with a skill driving, or from a terminal. By default, as before.",
+)
+@click.option("--retry", is_flag=True, help="Reopen a failed run and ask again what has no answer.")
+@driving.wait_option
+@prints(overview.schema())
+def next_step(run_id: str, lead: bool | None, retry: bool, wait: float | None) -> Output:
+    """Resume a run, and wait for its next step."""
+    engine = workflows.engine(quiet=True)
+    if retry:
+        engine.retry(run_id)
+    with engine.edit(run_id) as flow:
+        hand_to(flow.run, driving.caller(flow.has_lead if lead is None else lead))
+    return driving.drive(engine, run_id, wait)
+
+
+@click.command()
+@click.argument("run_id", metavar="ID")
+@click.argument("task")
+@click.argument("file")
+@driving.wait_option
+@prints(overview.schema())
+def answer(run_id: str, task: str, file: str, wait: float | None) -> Output:
+    """Hand in the lead's answer to one of its own tasks."""
+    engine = workflows.engine(quiet=True)
+    with engine.edit(run_id) as flow:
+        _require_lead_task(flow.run, task)
+        reply = files.read_argument(file, limits.ANSWER_BYTES)
+        hand_to(flow.run, driving.caller(True, file))
+        state = answers.receive(flow, task, reply)
+    inbox.discard(file)
+    output = driving.drive(engine, run_id, wait)
+    return output._replace(exit_code=MstError.exit_code) if state.is_open else output
+
+
+@click.command()
+@click.argument("run_id", metavar="ID")
+@prints(overview.schema())
+def cancel(run_id: str) -> Output:
+    """End a run and all its processes."""
+    run = workflows.engine(quiet=True).cancel(run_id)
+    return Output(overview.document(run), f"{run.id} is {run.status}.")
+
+
+@click.command(hidden=True)
+@click.argument("run_id")
+@click.argument("tag")
+def supervise(run_id: str, tag: str) -> None:
+    """Be a run's supervisor. Only mst itself calls this."""
+    supervisor.supervise(workflows.engine(quiet=True), run_id, tag)
+
+
+def _require_lead_task(run: Run, key: str) -> None:
+    own = [task.key for task in run.state.open_tasks("lead", "user")]
+    if key not in own:
+        waiting = f"it is waiting for {', '.join(own)}" if own else "none is waiting"
+        raise MstError(f"`{key}` is not an open task of the lead's in {run.id} ({waiting})")

@@ -1,0 +1,88 @@
+"""`status`: the runs of this project, or one run's tasks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import click
+
+from maestro import workflows
+from maestro.cli.output import Output, prints
+from maestro.core import ids
+from maestro.core import schema as s
+from maestro.core.errors import MstError, warn
+from maestro.core.invocation import command
+from maestro.core.text import clip, format_duration, one_line
+from maestro.runs import overview, templates
+from maestro.runs.engine import Engine
+from maestro.runs.run import Run
+
+_RECENT = 20
+_LIST = s.record({"runs": s.array(s.record(overview.HEADLINE), "Open runs first, newest first.")})
+
+
+@click.command()
+@click.argument("run_id", metavar="[ID]", required=False)
+@click.option("--all", "everything", is_flag=True, help=f"List more than the latest {_RECENT}.")
+@prints({"anyOf": [_LIST, overview.schema()]})
+def status(run_id: str | None, everything: bool) -> Output:
+    """List the runs, or say where one stands."""
+    engine = workflows.engine(quiet=True)
+    if run_id:
+        run = engine.refresh(run_id)
+        return Output(overview.document(run), describe(run))
+    runs = sorted(map(overview.headline, _all_runs(engine)), key=_recency, reverse=True)
+    open_runs = sum(run["activity"] != "over" for run in runs)
+    shown = runs if everything else runs[: max(_RECENT, open_runs)]
+    rows = [(r["id"], r["status"], _words(r["activity"]), clip(r["title"], 60)) for r in shown]
+    text = _table(rows) or "There are no runs yet."
+    if len(shown) < len(runs):
+        text += f"\n({len(runs) - len(shown)} older; --all lists them)"
+    return Output({"runs": runs}, text)
+
+
+def describe(run: Run) -> str:
+    """One run's tasks, its report, and how to go on."""
+    headline = overview.headline(run)
+    rows = [
+        (
+            f"  {task.key}",
+            format_duration(task.seconds) if task.seconds else "",
+            templates.outcome(task),
+        )
+        for task in run.state.tasks.values()
+    ]
+    lines = [
+        f"{run.id}  {run.status} ({_words(headline['activity'])})  {run.state.title}",
+        _table(rows),
+    ]
+    if headline["report"]:
+        lines.append(f"Report: {headline['report']}")
+    if not run.is_over:
+        lines += [f"Resume: {command('next', run.id)}", f"Cancel: {command('cancel', run.id)}"]
+    return "\n".join(filter(None, lines))
+
+
+def _all_runs(engine: Engine) -> Iterator[Run]:
+    for kind in workflows.PACKAGES:
+        for run_id in ids.existing(engine.project, kind):
+            if (
+                ids.folder(engine.project, kind) / run_id / workflows.load(kind).record_file
+            ).exists():
+                try:
+                    yield engine.refresh(run_id)
+                except MstError as error:
+                    warn(f"{run_id} is left out: {one_line(str(error))}")
+
+
+def _recency(headline: dict[str, str]) -> tuple[bool, str, str]:
+    return headline["activity"] != "over", headline["created_at"] or "", headline["id"]
+
+
+def _words(activity: str) -> str:
+    return activity.replace("_for_", " for the ")
+
+
+def _table(rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

@@ -1,0 +1,216 @@
+"""Start runs and change them. Every change happens under the run's lock, between two replays."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+
+from maestro.core import checkout, clock, config, ids
+from maestro.core.documents import Json
+from maestro.core.errors import MstError, warn
+from maestro.core.project import Project
+from maestro.core.text import clip, one_line
+from maestro.runs import sessions, supervision
+from maestro.runs.flow import Flow
+from maestro.runs.run import Run
+from maestro.runs.sessions import Lead
+from maestro.runs.state import RunState
+from maestro.runs.workflow import Workflow
+
+_TITLE_CHARS = 100
+
+
+class Engine:
+    """The runs of one project. `workflows` gives the workflow for each kind of id."""
+
+    def __init__(
+        self,
+        project: Project,
+        workflows: Mapping[str, Callable[[], Workflow]],
+        *,
+        quiet: bool = False,
+    ) -> None:
+        self.project = project
+        self.workflows = workflows
+        self._quiet = quiet
+        self._ours: set[str] = set()
+
+    @functools.cached_property
+    def config(self) -> config.Config:
+        return config.load(self.project, quiet=self._quiet)
+
+    def read(self, run_id: str, kind: str | None = None) -> Run:
+        """A run as it is stored, to look at. With `kind`, any other kind is refused."""
+        parsed = ids.parse(run_id)
+        if parsed is None or parsed[0] not in ([kind] if kind else self.workflows):
+            example = ids.spell(kind or "dbg", 1)
+            raise MstError(f"`{clip(run_id, 40)}` is not the id of a run such as {example}")
+        return Run.read(self.project, self.workflows[parsed[0]](), ids.spell(*parsed))
+
+    def start(
+        self,
+        workflow: Workflow,
+        *,
+        title: str,
+        fields: Json,
+        input: Json,
+        lead: Lead | None,
+        parents: Sequence[str] = (),
+    ) -> str:
+        """Create a run and return its id. The lead goes back to the first of `parents` after it."""
+        for parent_id in parents:
+            self.adopt(parent_id)
+        state = RunState(clip(one_line(title), _TITLE_CHARS), checkout.token(self.project))
+        state.input, state.parents = input, list(parents)
+        if parents:
+            parent = self.read(parents[0]).workflow
+            state.return_to = f"{parent.skill}/{parent.steps}"
+        run_id = ids.allocate(self.project, workflow.kind)
+        common = {"id": run_id, "status": "pending", "created_at": clock.now()}
+        run = Run(self.project, workflow, run_id, {**common, **fields}, state)
+        hand_to(run, lead)
+        Flow(run, self.config, self.read).replay()
+        run.save()
+        for parent_id in parents:
+            self._tell_parent(parent_id, run)
+        self._index(run)
+        return run_id
+
+    @contextmanager
+    def edit(self, run_id: str) -> Iterator[Flow]:
+        """Change a run. The block sees it up to date, and the workflow goes on from the change."""
+        with self._locked(run_id) as run:
+            if not supervision.is_alive(run):
+                supervision.end(run)
+            flow = Flow(run, self.config, self.read)
+            flow.replay()
+            yield flow
+            flow.replay()
+
+    def refresh(self, run_id: str) -> Run:
+        """A run with its deadlines and its supervisor's fate applied. Nothing is started."""
+        run = self.read(run_id)
+        if not (run.is_over and run.state.reported):
+            with suppress(MstError), self.edit(run_id) as flow:
+                run = flow.run
+        return run
+
+    def cancel(self, run_id: str) -> Run:
+        """End a run and its processes. One that is over stays as it ended."""
+        with self._locked(run_id) as run:
+            supervision.end(run)
+            run.state.returned = False
+            if not run.is_over:
+                for task in run.state.open_tasks():
+                    task.close("cancelled")
+                run.fields["status"] = run.state.outcome = "cancelled"
+                run.state.summary, run.state.advice = f"{run.id} was cancelled.", ""
+        return run
+
+    def pause(self, run_id: str, *, session_ended: bool = False) -> None:
+        """End a run's processes, and keep it ready for `next`."""
+        with self._locked(run_id) as run:
+            supervision.end(run)
+            run.state.paused = not run.is_over
+            if session_ended:
+                _recall_subagents(run)
+
+    def retry(self, run_id: str) -> None:
+        """Reopen a run that failed or was cancelled, to ask again whatever has no answer."""
+        with self._locked(run_id) as run:
+            if run.state.outcome in (None, "success") or not run.workflow.can_retry:
+                raise MstError(f"{run.id} is {run.status}, and cannot be retried")
+            run.state.tasks = {key: task for key, task in run.state.tasks.items() if task.is_done}
+            run.state.notes.clear()
+            reopen(run)
+
+    def adopt(self, run_id: str) -> None:
+        """Make a folder that Gran Maestro wrote here one of ours, so that work can follow on it."""
+        run = self.read(run_id)
+        if run.state.checkout is None and not checkout.is_tracked(self.project, run.path):
+            with self.project.lock(run.id):
+                run = self.read(run_id)
+                run.state.checkout = checkout.token(self.project)
+                run.save()
+        self._require_ours(run)
+
+    @contextmanager
+    def _locked(self, run_id: str) -> Iterator[Run]:
+        run_id = self._require_ours(self.read(run_id)) if run_id not in self._ours else run_id
+        with self.project.lock(run_id):
+            run = self.read(run_id)
+            try:
+                yield run
+            finally:
+                run.save()
+        self._index(run)
+        if run.is_over and not run.state.reported:
+            self._report(run)
+
+    def _require_ours(self, run: Run) -> str:
+        checkout.require_ours(self.project, run.path, run.state.checkout)
+        self._ours.add(run.id)
+        return run.id
+
+    def _index(self, run: Run) -> None:
+        """Keep the run in its session's file for as long as the lead has something to do in it."""
+        if (owner := run.state.owner) is None:
+            return
+        if run.is_over and not run.state.returned:
+            sessions.forget(self.project, owner, run.id)
+        elif run.id not in sessions.runs_of(self.project, owner):
+            sessions.remember(self.project, owner, run.id)
+
+    def _report(self, child: Run) -> None:
+        """Tell the parents that a child is over. After a crash it is safe to do again."""
+        for parent_id in child.state.parents:
+            try:
+                self._tell_parent(parent_id, child)
+            except MstError as error:
+                if _exists(self.project, parent_id):
+                    raise
+                warn(f"{child.id} cannot report to {parent_id}: {error}")
+        with self._locked(child.id) as run:
+            run.state.reported = child.state.reported = True
+
+    def _tell_parent(self, parent_id: str, child: Run) -> None:
+        with self.edit(parent_id) as flow:
+            parent = flow.run
+            if child.id not in parent.state.children:
+                parent.state.children.append(child.id)
+            if parent_id == child.state.parents[0]:
+                lead = Lead(child.state.owner, child.state.inbox) if child.state.has_lead else None
+                hand_to(parent, lead)
+                parent.state.returned = bool(lead) and child.state.outcome in ("success", "failure")
+            if parent.report_path.exists():
+                reopen(parent)
+
+
+def hand_to(run: Run, lead: Lead | None) -> None:
+    """Let `lead` drive a run from now on; with None, a terminal does."""
+    state = run.state
+    session = lead.session if lead else None
+    if lead is None or session not in (None, state.owner):
+        _recall_subagents(run)
+        state.owner, state.inbox = session, None
+    state.has_lead = lead is not None
+    state.inbox = (lead and lead.inbox) or state.inbox
+    state.paused = False
+    state.continuation.pop("set_aside", None)
+
+
+def reopen(run: Run) -> None:
+    """Have the next replay play a run that was over."""
+    run.state.outcome = None
+
+
+def _recall_subagents(run: Run) -> None:
+    """Subagents end with the session that launched them."""
+    for task in run.state.open_tasks("subagent"):
+        task.requeue()
+
+
+def _exists(project: Project, run_id: str) -> bool:
+    parsed = ids.parse(run_id)
+    return parsed is not None and (ids.folder(project, parsed[0]) / run_id).is_dir()

@@ -1,0 +1,142 @@
+"""One replay of a workflow: the object that its `play` function is written against."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from typing import Any, TypeVar, cast
+
+from maestro.core import clock
+from maestro.core.config import Config
+from maestro.core.documents import Json, dump_json
+from maestro.core.errors import MstError
+from maestro.core.text import format_duration
+from maestro.runs import prompts, seats, templates, watch
+from maestro.runs.run import Run
+from maestro.runs.state import TaskState
+from maestro.runs.tasks import Question, Seat, Task
+
+T = TypeVar("T")
+
+
+class _WaitingError(Exception):
+    """The workflow cannot go on until an open task is over."""
+
+
+class Flow:
+    """Declares tasks, waits for them, and keeps what must not be done twice."""
+
+    def __init__(self, run: Run, config: Config, read_run: Callable[[str], Run]) -> None:
+        self.run = run
+        self.project = run.project
+        self.config = config
+        self.input = run.state.input
+        self.fields = run.fields
+        self.tasks: dict[str, Task] = {}
+        self._read_run = read_run
+
+    @property
+    def has_lead(self) -> bool:
+        return self.run.state.has_lead
+
+    def stage(self, step: int, status: str) -> None:
+        """Say how far the run has come."""
+        self.run.state.step = step
+        self.fields["status"] = status
+
+    def ask(self, task: Task) -> TaskState:
+        """Have `task` done, once, and return how far it has got."""
+        self.tasks[task.key] = task
+        state = self.run.state.tasks.get(task.key) or self._create(task)
+        if state.status == "pending":
+            seats.assign(state, task, self.run, self.config)
+        if state.is_open and state.who == "subagent" and _is_late(state):
+            state.close("timeout", f"no reply within {format_duration(state.timeout or 0)}")
+        return state
+
+    def wait(self, states: Iterable[TaskState]) -> None:
+        """Go no further until all of these are over."""
+        if any(state.is_open for state in list(states)):
+            raise _WaitingError
+
+    def settle(self, task: Task) -> TaskState:
+        """Ask for one task and wait for it."""
+        state = self.ask(task)
+        self.wait([state])
+        return state
+
+    def once(self, key: str, make: Callable[[], T]) -> T:
+        """The stored result of `make`, which must be quick, harmless to repeat, and give JSON."""
+        notes = self.run.state.notes
+        if key not in notes:
+            notes[key] = make()
+        return cast(T, notes[key])
+
+    def tell(self, key: str, message: str) -> None:
+        """Have the next step say something, once."""
+        self.once(f"told {key}", lambda: self.run.state.news.append(message))
+
+    def announce(self, agents: Iterable[Seat]) -> None:
+        """Say, once, how many agents will run and whose servers will see the code."""
+        self.once(
+            "announced",
+            lambda: self.run.state.news.append(seats.announcement(agents, self.run, self.config)),
+        )
+
+    def complete(self, key: str, result: Json) -> None:
+        """Settle an open `Action` with what our own code has established."""
+        state = self.run.state.tasks.get(key)
+        if state is None or not state.is_open or state.who != "action":
+            raise MstError(f"{self.run.id} is not waiting for `{key}`")
+        state.answer = result
+        state.close("done")
+
+    def children(self) -> Iterator[Run]:
+        """The runs started from this one, oldest first. Archived ones are left out."""
+        for child_id in self.run.state.children:
+            with suppress(MstError):
+                yield self._read_run(child_id)
+
+    def render(self, template: str, **context: Any) -> str:
+        """One of the workflow's templates, which also sees `run`, `input` and `has_lead`."""
+        shared = {"run": self.run, "input": self.input, "has_lead": self.has_lead}
+        return templates.render(self.run.workflow.package, template, **{**shared, **context})
+
+    def write(self, name: str, text: str) -> str:
+        """Write a file in the run's folder, and return its path from the project root."""
+        self.project.write(self.run.folder / name, text)
+        return self.project.relative(self.run.folder / name)
+
+    def publish(self, report: str) -> str:
+        """Write the report, led by a warning if a read-only seat changed anything."""
+        return self.write(self.run.workflow.report_file, watch.warning(self.run) + report)
+
+    def replay(self) -> None:
+        """Play the workflow as far as the answers allow. Only the engine calls this."""
+        state = self.run.state
+        self.tasks.clear()
+        if self.run.is_over:
+            return
+        with suppress(_WaitingError):
+            ending = self.run.workflow.play(self)
+            self.stage(self.run.workflow.steps, ending.status)
+            state.outcome = "success" if ending.ok else "failure"
+            state.summary, state.advice = ending.summary, ending.advice
+        for task in state.open_tasks():
+            if self.run.is_over or task.key not in self.tasks:
+                task.close("cancelled", "no longer needed")
+
+    def _create(self, task: Task) -> TaskState:
+        state = TaskState(task.key, task.role)
+        if isinstance(task, Question):
+            self.project.write(self.run.prompt_path(task.key), prompts.compose(task))
+            self.project.write(self.run.schema_path(task.key), dump_json(task.schema))
+            default = self.config["timeouts.task_ms"] / 1000
+            state.timeout = default if task.timeout is None else task.timeout
+        self.run.state.tasks[task.key] = state
+        return state
+
+
+def _is_late(state: TaskState) -> bool:
+    return state.deadline is not None and time.time() >= clock.epoch(state.deadline)

@@ -1,0 +1,110 @@
+"""A run on disk: one folder, and in it one record that is replaced whole."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from maestro.core import clock, files, ids, limits, validation
+from maestro.core.documents import Json, dump_json
+from maestro.core.errors import InvalidDocumentError, MstError
+from maestro.core.project import Project
+from maestro.core.root import INBOX_DIR
+from maestro.core.text import one_line
+from maestro.runs import state
+from maestro.runs.state import Outcome, RunState
+from maestro.runs.workflow import Workflow
+
+SUCCESSFUL = ("done", "completed", "accepted")
+
+
+@dataclass
+class Run:
+    """`fields` are the workflow's part of the record, and `state` is the engine's."""
+
+    project: Project
+    workflow: Workflow
+    id: str
+    fields: Json
+    state: RunState
+    _saved: str = field(default="", repr=False)
+
+    @classmethod
+    def read(cls, project: Project, workflow: Workflow, run_id: str) -> Run:
+        """Open a run, ours or one that Gran Maestro wrote."""
+        run = cls(project, workflow, run_id, {}, RunState())
+        if not run.path.exists():
+            missing = workflow.record_file if run.folder.is_dir() else "folder"
+            raise MstError(f"there is no run {run_id}: it has no {missing} in {project.state_dir}")
+        run.fields = workflow.record.read(run.path, validate=False)
+        run.fields.update(id=run_id, status=str(run.fields.get("status") or "unknown"))
+        if (stored := run.fields.pop("run", None)) is None:
+            run.state = _foreign_state(run.fields)
+        elif found := validation.problems(stored, state.SCHEMA):
+            raise InvalidDocumentError(f"`run` in {run.path}", found)
+        else:
+            run.state = state.load(stored)
+        run._saved = dump_json(run._document())
+        return run
+
+    def save(self) -> None:
+        """Store the record if it changed. The caller holds the run's lock."""
+        if dump_json(self._document()) != self._saved:
+            self.state.updated_at = clock.now()
+            document = self._document()
+            self.workflow.record.write(self.project, self.path, document)
+            self._saved = dump_json(document)
+
+    @property
+    def folder(self) -> Path:
+        return ids.folder(self.project, self.workflow.kind) / self.id
+
+    @property
+    def path(self) -> Path:
+        return self.folder / self.workflow.record_file
+
+    @property
+    def report_path(self) -> Path:
+        return self.folder / self.workflow.report_file
+
+    @property
+    def status(self) -> str:
+        return str(self.fields["status"])
+
+    @property
+    def is_over(self) -> bool:
+        return self.state.outcome is not None
+
+    def report(self) -> str | None:
+        """The report's text, once there is one."""
+        return self.read_note(self.workflow.report_file)
+
+    def read_note(self, name: str) -> str | None:
+        """A Markdown file of the run. None if it is missing, or links out of the project."""
+        path = self.folder / name
+        if not path.exists() or not self.project.holds(path):
+            return None
+        return files.read_text(path, limits.NOTE_BYTES + limits.BRIEF_BYTES, errors="replace")
+
+    def prompt_path(self, key: str) -> Path:
+        return self.folder / "prompts" / f"{key}-prompt.md"
+
+    def schema_path(self, key: str) -> Path:
+        return self.folder / "prompts" / f"{key}-schema.json"
+
+    def answer_path(self, key: str) -> Path:
+        """Where the lead is told to write an answer."""
+        inbox = Path(self.state.inbox) if self.state.inbox else self.project.state_dir / INBOX_DIR
+        return inbox / f"{self.id}-{key}.json"
+
+    def _document(self) -> Json:
+        if self.workflow.view:
+            self.fields.update(self.workflow.view(self))
+        return {**self.fields, "run": state.dump(self.state)}
+
+
+def _foreign_state(fields: Json) -> RunState:
+    """A record without our state has nothing that we could resume, so it counts as over."""
+    outcome: Outcome = "success" if fields["status"].lower() in SUCCESSFUL else "failure"
+    title = one_line(str(fields.get("title") or fields.get("issue") or ""))
+    return RunState(title=title, outcome=outcome, reported=True)

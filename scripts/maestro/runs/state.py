@@ -1,0 +1,205 @@
+"""Where a run stands. This is the `run` key of its record; the other keys are the workflow's."""
+
+from __future__ import annotations
+
+import dataclasses
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args
+
+from maestro.core import clock
+from maestro.core import schema as s
+from maestro.core.documents import Json
+
+Who = Literal["process", "subagent", "lead", "user", "action", "job"]
+Status = Literal["pending", "in_progress", "done", "failed", "timeout", "skipped", "cancelled"]
+Outcome = Literal["success", "failure", "cancelled"]
+
+SUPERVISED: tuple[Who, ...] = ("process", "job")
+FOR_THE_LEAD: tuple[Who, ...] = ("lead", "user", "action")
+
+
+@dataclass
+class TaskState:
+    """How far one task has got, and its answer once it has one."""
+
+    key: str
+    role: str = ""
+    who: Who = "process"
+    status: Status = "pending"
+    provider: str | None = None
+    vendor: str | None = None
+    model: str | None = None
+    timeout: float | None = None
+    deadline: str | None = None
+    started_at: str | None = None
+    completed_at: str | None = None
+    pid: int | None = None
+    agent_id: str | None = None
+    tokens: dict[str, int] | None = None
+    replies: int = 0
+    problems: list[Json] = field(default_factory=list)
+    parts: Json = field(default_factory=dict)
+    reason: str = ""
+    remedy: str = ""
+    answer: Json = field(default_factory=dict)
+    unknown: Json = field(default_factory=dict)
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in ("pending", "in_progress")
+
+    @property
+    def is_done(self) -> bool:
+        return self.status == "done"
+
+    @property
+    def seconds(self) -> float | None:
+        """How long it took; None until it has both started and ended."""
+        if self.started_at and self.completed_at:
+            return clock.epoch(self.completed_at) - clock.epoch(self.started_at)
+        return None
+
+    def start_clock(self) -> None:
+        """Let the time that the task is allowed begin to run."""
+        self.started_at = clock.now()
+        if self.timeout is not None:
+            self.deadline = clock.stamp(clock.epoch(self.started_at) + self.timeout)
+
+    def close(self, status: Status, reason: str = "", remedy: str = "") -> None:
+        self.status, self.reason, self.remedy = status, reason, remedy
+        self.completed_at = clock.now()
+
+    def requeue(self) -> None:
+        """Forget an attempt that was cut short through no fault of the task's."""
+        self.status = "pending"
+        self.started_at = self.deadline = self.pid = self.agent_id = None
+        self.problems, self.parts = [], {}
+
+
+@dataclass
+class RunState:
+    """What the engine knows of a run. `SCHEMA` says what each field means."""
+
+    title: str = ""
+    checkout: str | None = None
+    updated_at: str | None = None
+    outcome: Outcome | None = None
+    step: int = 1
+    summary: str = ""
+    advice: str = ""
+    news: list[str] = field(default_factory=list)
+    changes: list[str] = field(default_factory=list)
+    has_lead: bool = False
+    owner: str | None = None
+    inbox: str | None = None
+    paused: bool = False
+    supervisor: Json | None = None
+    parents: list[str] = field(default_factory=list)
+    children: list[str] = field(default_factory=list)
+    return_to: str | None = None
+    reported: bool = False
+    returned: bool = False
+    continuation: Json = field(default_factory=dict)
+    input: Json = field(default_factory=dict)
+    notes: Json = field(default_factory=dict)
+    tasks: dict[str, TaskState] = field(default_factory=dict)
+    unknown: Json = field(default_factory=dict)
+
+    def open_tasks(self, *who: Who) -> list[TaskState]:
+        """The tasks that are not over; with `who`, only those for them."""
+        return [
+            task for task in self.tasks.values() if task.is_open and (not who or task.who in who)
+        ]
+
+
+def load(document: Json) -> RunState:
+    tasks = {key: TaskState(**_split(TaskState, task)) for key, task in document["tasks"].items()}
+    return RunState(**_split(RunState, {**document, "tasks": tasks}))
+
+
+def dump(state: RunState) -> Json:
+    return {**_join(state), "tasks": {key: _join(task) for key, task in state.tasks.items()}}
+
+
+def _split(kind: type[Any], document: Json) -> Json:
+    names = {item.name for item in dataclasses.fields(kind)} - {"unknown"}
+    known = {key: value for key, value in document.items() if key in names}
+    return {**known, "unknown": {k: v for k, v in document.items() if k not in names}}
+
+
+def _join(state: RunState | TaskState) -> Json:
+    return {
+        **{key: value for key, value in vars(state).items() if key != "unknown"},
+        **state.unknown,
+    }
+
+
+_TEXT = s.nullable(s.string())
+_TIME = s.nullable(s.string(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$"))
+_TEXTS = s.array(s.string())
+
+PROBLEM = s.record({"path": s.string(), "reason": s.string()})
+
+TASK_FIELDS = {
+    "role": s.string(),
+    "who": s.choice(get_args(Who)),
+    "status": s.choice(get_args(Status)),
+    "provider": _TEXT,
+    "vendor": _TEXT,
+    "model": _TEXT,
+    "started_at": _TIME,
+    "completed_at": _TIME,
+    "pid": s.nullable(s.integer()),
+    "agent_id": _TEXT,
+    "tokens": s.nullable(s.mapping(s.integer())),
+    "reason": s.string("Why it has no answer."),
+    "remedy": s.string(),
+}
+"""The part of a task's state that commands print."""
+
+_TASK = s.record(
+    {"key": s.text()},
+    {
+        **TASK_FIELDS,
+        "timeout": s.nullable(s.number("Seconds allowed.")),
+        "deadline": _TIME,
+        "replies": s.integer("Replies received; each is kept under raw/."),
+        "problems": s.array(PROBLEM, "What was wrong with the last reply."),
+        "parts": s.mapping(s.array({}), "A job's parts, each with its state, start and end."),
+        "answer": s.record(),
+    },
+)
+
+SCHEMA = s.record(
+    {"tasks": s.mapping(_TASK)},
+    {
+        "title": s.string(),
+        "checkout": s.nullable(s.string("The mark of the checkout that made the run.")),
+        "updated_at": _TIME,
+        "outcome": s.nullable(s.choice(get_args(Outcome), "Null while the run is open.")),
+        "step": s.integer("The stage, as the marker line counts it."),
+        "summary": s.string("What the user is shown at the end."),
+        "advice": s.string("What can be done after the end."),
+        "news": {**_TEXTS, "description": "What the next step has to tell."},
+        "changes": {**_TEXTS, "description": "What changed while a process seat ran."},
+        "has_lead": s.boolean("Whether a model in Claude Code drives the run."),
+        "owner": s.nullable(s.string("The id of that Claude Code session.")),
+        "inbox": s.nullable(s.string("The folder where the lead may write.")),
+        "paused": s.boolean("Stopped on purpose; `next` resumes it."),
+        "supervisor": s.nullable(s.record({"pid": s.integer(), "tag": s.string(minLength=16)})),
+        "parents": {**_TEXTS, "description": "The runs that are told when this one ends."},
+        "children": {**_TEXTS, "description": "The runs that were started from this one."},
+        "return_to": s.nullable(s.string("Where the lead goes on afterwards, as PARENT/STEP.")),
+        "reported": s.boolean("Whether the parents have been told."),
+        "returned": s.boolean("A child has ended, and the lead has yet to fetch the next step."),
+        "continuation": s.record(description="The Stop hook's counts."),
+        "input": s.record(description="What the workflow was started with."),
+        "notes": s.record(description="The results of what the workflow does only once."),
+    },
+    "The engine's own state. Programs should read `--json` output instead.",
+)
+
+
+def public(task: TaskState) -> Json:
+    """A task as commands print it."""
+    return {name: getattr(task, name) for name in TASK_FIELDS}

@@ -1,0 +1,64 @@
+"""The process that does a run's process tasks and jobs, one thread each.
+
+It is detached from whoever started it, so deadlines hold when the caller dies; and it ends as soon
+as it has nothing left to do. If it is killed, `core.reaper` ends what it started.
+"""
+
+from __future__ import annotations
+
+import concurrent.futures as futures
+
+from maestro.runs import watch
+from maestro.runs.engine import Engine
+from maestro.runs.flow import Flow
+from maestro.runs.state import SUPERVISED
+from maestro.runs.tasks import Question
+from maestro.runs.workers import Worker
+
+_RECHECK_SECONDS = 0.25
+_MOST_AT_ONCE = 32
+
+
+def supervise(engine: Engine, run_id: str, tag: str) -> None:
+    """Work until no task needs us, or until the run names another supervisor."""
+    working: dict[futures.Future[None], Worker] = {}
+    baseline: watch.Fingerprint = {}
+    with futures.ThreadPoolExecutor(_MOST_AT_ONCE) as pool:
+        try:
+            while (claimed := _claim(engine, run_id, tag, list(working.values()))) is not None:
+                if any(map(_is_seat, claimed)) and not any(map(_is_seat, working.values())):
+                    baseline = watch.fingerprint(engine.project)
+                working.update({pool.submit(worker.work, baseline): worker for worker in claimed})
+                for finished in futures.wait(working, _RECHECK_SECONDS, "FIRST_COMPLETED").done:
+                    del working[finished]
+                    finished.result()
+        finally:
+            for worker in working.values():
+                worker.stop.set()
+
+
+def _is_seat(worker: Worker) -> bool:
+    return isinstance(worker.task, Question)
+
+
+def _claim(engine: Engine, run_id: str, tag: str, working: list[Worker]) -> list[Worker] | None:
+    """Workers for the tasks that nobody has started; None when it is time to go."""
+    with engine.edit(run_id) as flow:
+        state = flow.run.state
+        if (state.supervisor or {}).get("tag") != tag:
+            return None
+        for worker in working:
+            if not state.tasks[worker.task.key].is_open:
+                worker.stop.set()
+        pending = [task.key for task in state.open_tasks(*SUPERVISED) if task.status == "pending"]
+        if not working and not pending:
+            state.supervisor = None
+            return None
+        return [_begin(engine, flow, key, tag) for key in pending[: _MOST_AT_ONCE - len(working)]]
+
+
+def _begin(engine: Engine, flow: Flow, key: str, tag: str) -> Worker:
+    task = flow.run.state.tasks[key]
+    task.status = "in_progress"
+    task.start_clock()
+    return Worker(engine, flow.run, flow.tasks[key], tag)

@@ -1,0 +1,114 @@
+"""The investigation: seats work at once, and Claude takes over the angle of any that drops out."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import dataclass
+
+from maestro.core import clock
+from maestro.core.documents import Json
+from maestro.runs import seats, state, templates
+from maestro.runs.flow import Flow
+from maestro.runs.run import Run
+from maestro.runs.state import TaskState
+from maestro.runs.tasks import CLAUDE, Question, Seat
+from maestro.workflows.debug import findings, roster
+from maestro.workflows.debug.schemas import FINDING
+
+
+@dataclass(frozen=True)
+class Panel:
+    """Every seat once the merge has closed, and how many angles there were."""
+
+    seats: list[TaskState]
+    angles: int
+    char_limit: int
+
+    @property
+    def findings(self) -> dict[str, TaskState]:
+        return {seat.key: seat for seat in self.seats if seat.is_done}
+
+    @property
+    def missing(self) -> int:
+        return self.angles - len(self.findings)
+
+    @property
+    def hypotheses(self) -> dict[str, Json]:
+        """Each hypothesis, with its seat, by an id such as `codex#1`."""
+        return {
+            f"{key}#{rank}": {**hypothesis, "seat": key}
+            for key, seat in self.findings.items()
+            for rank, hypothesis in enumerate(seat.answer["hypotheses"], 1)
+        }
+
+    def shortened(self, key: str) -> Json:
+        return findings.shortened(self.findings[key].answer, self.char_limit)
+
+
+def investigate(flow: Flow, angles: list[Json]) -> Panel:
+    """Dispatch every seat, and wait until each is over."""
+    roster_seats = {key: Seat(*seat) for key, seat in flow.input["seats"].items()}
+    dealt = roster.deal(angles, {key: seat.provider for key, seat in roster_seats.items()})
+    flow.fields["dispatch_started_at"] = flow.once("dispatched", clock.now)
+    window = flow.fields["merge_wait_ms"] / 1000
+    tasks = [
+        flow.ask(_question(flow, k, seat, dealt[k], window)) for k, seat in roster_seats.items()
+    ]
+    tasks += filter(None, [_stand_in(flow, task) for task in tasks])
+    flow.announce(Seat(t.provider or CLAUDE) for t in tasks if t.status != "skipped")
+    for task in tasks:
+        if task.is_done:
+            findings.write(flow, task)
+        elif not task.is_open:
+            flow.tell(task.key, _drop_out(flow, task))
+    flow.wait(tasks)
+    flow.fields["merge_completed_at"] = flow.once("merged", clock.now)
+    return Panel(tasks, len(roster_seats), flow.input["char_limit"])
+
+
+def investigators(run: Run) -> Json:
+    """The seats as `session.json` lists them."""
+    stand_ins = run.state.input["stand_ins"]
+    replaced = {key: original for original, key in stand_ins.items() if key in run.state.tasks}
+    listed = {}
+    for key in (*run.state.input["seats"], *replaced):
+        provider = run.state.input["seats"].get(key, [CLAUDE])[0]
+        task = run.state.tasks.get(key) or TaskState(key, provider=provider)
+        entry = {**run.fields.get("investigators", {}).get(key, {}), **state.public(task)}
+        listed[key] = {**entry, "replaces": replaced[key]} if key in replaced else entry
+    return listed
+
+
+def _question(flow: Flow, key: str, seat: Seat, angle: str, timeout: float) -> Question:
+    return Question(
+        key,
+        angle,
+        lambda: flow.render("investigate.md.j2", angle=angle),
+        FINDING,
+        agent="investigator",
+        seat=seat,
+        timeout=timeout,
+    )
+
+
+def _stand_in(flow: Flow, dropped: TaskState) -> TaskState | None:
+    """A Claude seat for the angle of one that is missing or failed, in the time that is left."""
+    is_claude = flow.input["seats"][dropped.key][0] == CLAUDE
+    if is_claude or not flow.input["backfill"] or dropped.status not in ("skipped", "failed"):
+        return None
+    seat = Seat(*flow.input["backfill"])
+    stand_ins = flow.input["stand_ins"]
+    if dropped.key not in stand_ins:
+        if not seats.can_answer(seat, flow.run, flow.config):
+            return None
+        stand_ins[dropped.key] = roster.free_key(
+            CLAUDE, [*flow.input["seats"], *stand_ins.values()]
+        )
+    left = clock.epoch(dropped.deadline) - time.time() if dropped.deadline else dropped.timeout
+    return flow.ask(_question(flow, stand_ins[dropped.key], seat, dropped.role, max(left or 0, 0)))
+
+
+def _drop_out(flow: Flow, task: TaskState) -> str:
+    stand_in = flow.input["stand_ins"].get(task.key)
+    taken_over = f" Its angle goes to {stand_in}." if stand_in else ""
+    return f"{task.key}: {templates.outcome(task)}.{taken_over}"
