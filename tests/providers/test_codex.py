@@ -1,5 +1,6 @@
 import json
 import shutil
+import socket
 
 import pytest
 
@@ -102,3 +103,13 @@ def test_narration_before_a_tool_call_is_not_taken_for_the_answer(ws, ask):
 
     with clis.codex(ws, script):
         assert ask("codex").reason == "empty answer"
+
+
+def test_it_does_not_wait_for_ever_for_the_network(ws, ask):
+    settings = ws.home / ".codex/config.toml"
+
+    with clis.codex(ws, ANSWER) as server, socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{deaf.getsockname()[1]}"
+        ws.write(settings, ws.read(settings).replace(server.url, url))
+        assert ask("codex", timeout=60).reason.startswith("cannot reach the service")

@@ -18,6 +18,7 @@ _FLAGS = (
     *("--sandbox", "read-only"),
     *("-c", "approval_policy=never"),  # or an automatic reviewer could approve a write
     "--ignore-rules",  # or a command that the user once allowed would run unsandboxed
+    *("-c", "features.unbounded_connection_retries=false"),  # or, offline, it waits for ever
     "--skip-git-repo-check",
     "--ephemeral",
     *("--color", "never"),
