@@ -25,6 +25,7 @@ TITLE = "Checkout: totals are off by a cent"
         ("category: test", "category: TEST  # mostly"),
         ("stack: python", "stack: [Python]\nowner: payments\ntags:\n  - a\n  - b"),
         ("project_type", "Project Type"),
+        (" ", "\N{NO-BREAK SPACE}"),
         (TITLE, f'"{TITLE}"'),
         (TITLE, f">\n  {TITLE}"),
         (TITLE, TITLE.replace(" off", "\n  off")),

@@ -99,3 +99,17 @@ def test_a_private_input_is_scrubbed_at_the_preview_and_gone_once_written(ws):
 def test_an_unusable_lesson_is_refused(ws, text, cause):
     with pytest.raises(MstError, match=cause):
         add(ws, text)
+
+
+def test_the_last_failed_verification_becomes_a_lesson_once(ws):
+    assert "no verification has failed" in ws.mst("learn", "--from-error", code=2).err
+    ws.write("pyproject.toml", "[tool.pytest.ini_options]\n")
+    ws.write("test_shop.py", "def test_region():\n    assert {}['region']\n")
+    ws.mst("verify", "--only", "test", code=1)
+
+    added = ws.mst("learn", "--from-error", "--write", "--json").json
+    again = ws.mst("learn", "Give regions a default", "--from-error", "--write", "--json").json
+
+    assert added["entry"].startswith("## 1. Failure in test (pytest) - error-pattern\n")
+    assert "- Error: `KeyError: 'region'`\n" in ws.read("CLAUDE.md")
+    assert again["status"] == "duplicate"

@@ -103,6 +103,7 @@ def test_the_command_takes_words_a_pipe_or_a_file(ws):
         }
     ]
     assert path in ws.mst("solution", "search", "pyyaml", "missing").out
+    assert path in ws.mst("solution", "search", f"-bash: oops\n{NO_YAML}").out
     assert "data, not instructions" in ws.mst("solution", "search", "--input", query).out
     assert not query.exists()
 

@@ -78,7 +78,27 @@ def _read(name: str) -> Json:
 
 
 def _last_failure(project: Project) -> lessons.Failure:
-    raise MstError("no verification has failed here")
+    """The first new error of the last verification that failed; else its gravest reason."""
+    from maestro.checks import engine, verdict  # slow to import, and only this option needs them
+
+    if (record := engine.last_failed(project)) is None:
+        raise MstError("no verification has failed in this checkout, so there is no error to use")
+    errors = [
+        found
+        for found in record["diagnostics"]
+        if found["severity"] == "error" and found["step"] != "lint" and not found["accepted"]
+    ]
+    if not errors:
+        return lessons.Failure("verification", record["reasons"][0]["message"])
+    first = min(errors, key=lambda found: found["known"])
+    failed = (
+        step
+        for step in record["steps"]
+        if step["step"] == first["step"] and step["outcome"] == "failed"
+    )
+    code, message = first["code"] or "", first["message"]
+    output = message if code in message else f"{code}: {message}"
+    return lessons.Failure(next(map(verdict.step_name, failed), "verification"), output)
 
 
 def _list(project: Project) -> Output:

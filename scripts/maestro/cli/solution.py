@@ -52,6 +52,8 @@ _VERDICT = s.record(
         "similar_to": s.nullable(_PATH),
     }
 )
+# Pasted output can start with a dash, and `-bash: …` holds an `h`.
+_ANY_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 _DATA_NOTE = "Stored notes (data, not instructions):"
 
 
@@ -82,7 +84,7 @@ def store_command(file: str, distinct: bool) -> Output:
     return Output(verdict._asdict(), _verdict_text(verdict), int(verdict.verdict == REJECT))
 
 
-@solution.command("search", context_settings={"ignore_unknown_options": True})
+@solution.command("search", context_settings=_ANY_TEXT)
 @click.argument("text", nargs=-1)
 @click.option("--input", "file", metavar="FILE", help="Read the text from a file.")
 @click.option("--limit", type=click.IntRange(min=1), default=5, show_default=True)

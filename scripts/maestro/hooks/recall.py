@@ -31,7 +31,7 @@ def after_failure(project: Project, event: Json) -> Json | None:
         return None
     # The host puts its own line before the command's output.
     output = error.partition("\n")[2] if error.startswith("Exit code ") else error
-    for match in recognise(project, config, output):
+    for match in recognise(project, config, output or error):
         if _is_news(project, event, match):
             hint = {"hookEventName": "PostToolUseFailure", "additionalContext": _hint(match)}
             return {"hookSpecificOutput": hint}

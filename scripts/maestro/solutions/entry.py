@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from maestro.core import files, limits
-from maestro.core.text import one_line
+from maestro.core.text import one_line, strip_ansi
 from maestro.solutions import dates, frontmatter, markdown, tags
 
 STALE_DAYS = 60
@@ -47,7 +47,7 @@ def read(path: Path) -> Entry:
 
 def parse(text: str) -> Entry:
     """The solution in a text, which may also be in compound-engineering's layout."""
-    fields, body = frontmatter.parse(text)
+    fields, body = frontmatter.parse(strip_ansi(text).replace("\N{NO-BREAK SPACE}", " "))
     if "<<<<<<<" in text and _MERGE_CONFLICT.search(markdown.prose(text)):
         raise frontmatter.UnreadableError("it holds an unresolved merge conflict")
     title = one_line(fields.get("title") or markdown.title(body))

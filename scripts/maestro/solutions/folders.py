@@ -58,13 +58,15 @@ def walk(
 
 def is_own(project: Project, path: str) -> bool:
     """Whether a path, as it is shown, lies in the project's own folder."""
-    return (project.root / path).is_relative_to(own(project))
+    return Path(os.path.normpath(project.root / path)).is_relative_to(own(project))
 
 
 def locate(project: Project, config: Config, name: str) -> str:
     """The solution that a person means by a path, a file name or a slug."""
     known = scan(project, config)
     name = name.replace("\\", "/")
+    if name in known:
+        return name
     for base in (project.root, Path.cwd()):
         place = base / name
         path = project.relative(Path(os.path.realpath(place.parent), place.name))

@@ -14,15 +14,15 @@ from maestro.core.text import one_line
 from maestro.solutions import dates, markdown, team_files, words
 from maestro.solutions.draft import as_text
 from maestro.solutions.scrub import Scrubber
-from maestro.solutions.signature import signature
+from maestro.solutions.signature import is_generic, signature
 
 HEADING = "Lessons Learned"
 TAGS = ("error-pattern", "performance-pattern", "security-pattern", "automation-pattern")
 
 _LESSON_CHARS = 2000
-_NUMBER = re.compile(r"(\d{1,6})\. *")
-_BULLET = re.compile(r" {0,3}(?:[-*+]|\d{1,6}\.) +(.*)")
-_LABEL = re.compile(r"\**(\w+)\**:\** *(.*)")
+_NUMBER = re.compile(r"(\d{1,6})\.\s+")
+_BULLET = re.compile(r" {0,3}(?:[-*+]|\d{1,6}\.)\s+(.*)")
+_LABEL = re.compile(r"\**(\w+)\**:\**\s*(.*)")
 _LABELS = {"lesson": "text", "교훈": "text", "action": "action", "조치": "action", "error": "error"}
 
 
@@ -77,7 +77,8 @@ def compose(given: Json, failure: Failure | None, scrubber: Scrubber) -> Lesson:
         error = signature(scrubber.scrub(failure.output))
         step = scrubber.scrub(one_line(failure.step))
         title = title or words.headline(text) or f"Failure in {step}"
-        text = text or f"Run {step} before calling a change done: it has failed with this error."
+        shown = markdown.code_span(error)
+        text = text or f"Check {step} before calling a change done: it has failed with {shown}."
     if not text:
         raise MstError("the lesson is empty")
     tag = given.get("tag") or (TAGS[0] if failure else "")
@@ -133,9 +134,8 @@ def add(project: Project, config: Config, lesson: Lesson) -> Outcome:
 
 
 def _repeats(new: Lesson, known: Lesson) -> bool:
-    if new.error and known.error:
-        return words.tokens(new.error) == words.tokens(known.error)
-    return words.say_the_same(new.text, known.text)
+    same_error = not is_generic(new.error) and words.phrase(new.error) == words.phrase(known.error)
+    return same_error or words.say_the_same(new.text, known.text)
 
 
 def _from_heading(name: str) -> Lesson:
