@@ -54,8 +54,11 @@ def _idle_hooks(user: Newcomer, python: Path, setting: str) -> Figure:
 def _fire(user: Newcomer, python: Path, event: str) -> None:
     """Send an event of a session that owns no run."""
     fields = {"session_id": "idle", "cwd": str(user.ws.root), "hook_event_name": event}
-    call = {"tool_name": "Bash", "tool_input": {"command": "ls"}} if "Tool" in event else {}
-    data = json.dumps({**fields, **call}).encode()
+    if "Tool" in event:
+        fields.update(tool_name="Bash", tool_input={"command": "ls"})
+    if "Subagent" in event:
+        fields.update(agent_type="Explore")
+    data = json.dumps(fields).encode()
     result = user.run("hook", event, program=[python, SCRIPT], stdin=data)
     assert result.out + result.err == ""
 
