@@ -111,7 +111,7 @@ def _put(section: Json, parts: list[str], value: Any, *, remove: bool) -> None:
             return
         if inner is None:
             section[name] = {}
-        elif parents[:-1] == ["debug", "agents"] and isinstance(inner, int):
+        elif parents[:-1] == ["debug", "agents"] and not isinstance(inner, dict):
             section[name] = {"count": inner}
         elif not isinstance(inner, dict):
             raise MstError(f"cannot set {'.'.join(parts)}: `{name}` holds a value; set all of it")

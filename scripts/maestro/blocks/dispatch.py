@@ -17,7 +17,7 @@ INLINE_ASK_CHARS = 200
 SCHEMA = s.record(
     {
         "format": s.choice(["mst.dispatch"]),
-        "schema_version": s.integer(enum=[1]),
+        "schema_version": s.integer(minimum=1, maximum=1),
         "common": s.record(
             {"topic": s.text()},
             {"constraints": s.array(s.string()), "reference_context_file": s.string()},
