@@ -1,0 +1,1 @@
+"""Readers of the formats that tools report in, whatever the language."""

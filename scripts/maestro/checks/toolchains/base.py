@@ -1,0 +1,171 @@
+"""What a toolchain provides, and the records that it and the runner pass between them."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Protocol
+
+from maestro.checks.readers.reading import Reader, Run
+from maestro.checks.results import FileCoverage, Outcome, Step
+from maestro.checks.sources import Sources, is_within, join, lineage
+
+
+class UnmeasuredError(Exception):
+    """Coverage could not be measured. The message says why."""
+
+
+Measure = Callable[[Run], Mapping[str, FileCoverage]]
+
+
+@dataclass(frozen=True)
+class Watch:
+    """How to learn what a command did, beyond its exit status.
+
+    `programs` are folders to put first on PATH. `measure` gives its coverage, or is the reason why
+    it has none. `litter` names what the tools may leave in the sub-project's folder; whatever of
+    it is new, and not ignored by git, is removed afterwards.
+    """
+
+    readers: Sequence[Reader] = ()
+    env: Mapping[str, str] = field(default_factory=dict)
+    programs: Sequence[Path] = ()
+    measure: Measure | str = ""
+    litter: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Check:
+    """One command. `script` is the shell text behind it, where the project declared it."""
+
+    tool: str
+    argv: Sequence[str]
+    watch: Watch = Watch()
+    script: str | None = None
+
+
+@dataclass(frozen=True)
+class Skip:
+    """A check whose outcome is known without running anything."""
+
+    tool: str
+    outcome: Outcome
+    reason: str
+
+
+@dataclass(frozen=True)
+class Fix:
+    """A command that mends files. One that `spills` may also edit files it was not given."""
+
+    tool: str
+    argv: Sequence[str]
+    watch: Watch = Watch()
+    spills: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Unit:
+    """A sub-project: one toolchain in one folder.
+
+    `others` are the folders below it that are not its own: sub-projects of the same toolchain, and
+    those that the user excluded. `scratch` is emptied after the run.
+    """
+
+    toolchain: Toolchain
+    sources: Sources
+    folder: str
+    scratch: Path
+    others: Sequence[str] = ()
+
+    @property
+    def path(self) -> Path:
+        return self.sources.root / self.folder
+
+    def name(self, file: str) -> str:
+        """The path from the root of one of its files."""
+        return join(self.folder, file)
+
+    def local(self, name: str) -> str:
+        """The path from its folder of a file that is named from the root."""
+        return name if self.folder == "." else name.removeprefix(self.folder + "/")
+
+    def has(self, *files: str) -> bool:
+        return any(self.sources.exists(self.name(file)) for file in files)
+
+    def text(self, *files: str) -> str:
+        return "\n".join(self.sources.text(self.name(file)) for file in files)
+
+    def nearest(self, *files: str) -> Path | None:
+        """The first of `files` in its folder or, failing that, in a folder above."""
+        found = (self.sources.root / up / file for up in lineage(self.folder) for file in files)
+        return next(filter(os.path.exists, found), None)
+
+    def and_above(self) -> Iterator[Unit]:
+        """Itself, then a view of each folder above it, whose settings its tools may inherit."""
+        return (replace(self, folder=folder) for folder in lineage(self.folder))
+
+    def owns(self, name: str) -> bool:
+        return is_within(name, self.folder) and not any(is_within(name, o) for o in self.others)
+
+    def files(self) -> Iterator[str]:
+        """Its source files, named from the root."""
+        suffixes = self.toolchain.SUFFIXES
+        return (name for name in self.sources.names if name.endswith(suffixes) and self.owns(name))
+
+    def new_folder(self) -> Path:
+        """An empty folder for reports, so that a stale one can never be taken for a fresh one."""
+        return Path(tempfile.mkdtemp(dir=self.scratch))
+
+    def cache(self, name: str) -> Path:
+        """A folder that lasts between runs, out of git's sight."""
+        project = self.sources.project
+        return project.make_dir(project.state_dir / "cache" / self.name(name))
+
+
+class Toolchain(Protocol):
+    """A module that knows one language's tools."""
+
+    NAME: str
+    SUFFIXES: tuple[str, ...]
+    PROGRAMS: re.Pattern[str]
+    """Finds its programs in a declared command."""
+    TEST_FILES: re.Pattern[str]
+    """Finds the paths that hold tests, or anything else that tests are not meant to cover."""
+
+    def find(self, sources: Sources, names: Sequence[str]) -> Iterable[str]:
+        """The folders of its sub-projects, given the files that may mark one."""
+
+    def checks(self, unit: Unit, step: Step, coverage: bool) -> Iterable[Check | Skip]:
+        """What to run for a step that neither the config nor a Makefile declares."""
+
+    def watch(self, unit: Unit, step: Step, coverage: bool, script: str) -> Watch:
+        """How to get its tools' reports out of a declared command, without changing the command."""
+
+    def fixes(self, unit: Unit, changed: Sequence[str]) -> Iterable[Fix]:
+        """The safe fixes for the changed files, which are named from the unit's folder."""
+
+    def code_lines(self, text: str) -> Collection[int]:
+        """About which lines of a file that no coverage report lists would be executable."""
+
+
+def shell(script: str) -> list[str]:
+    """The argument list that runs one of the project's own command lines."""
+    if sys.platform == "win32":
+        return [os.environ.get("COMSPEC", "cmd.exe"), "/d", "/s", "/c", script]
+    return ["/bin/sh", "-c", script]
+
+
+def extended(variable: str, *words: str, separator: str = " ") -> dict[str, str]:
+    """An environment variable with `words` after what the user has set."""
+    return {variable: separator.join(filter(None, [os.environ.get(variable), *words]))}
+
+
+def statement_lines(text: str, *, start: int = 1) -> list[int]:
+    """The lines of a language with braces that hold more than comments and punctuation."""
+    lines = enumerate(text.split("\n"), 1)
+    return [n for n, line in lines if n >= start and re.match(r"(?!\s*(//|/?\*|#))\W*\w", line)]

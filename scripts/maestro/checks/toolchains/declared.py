@@ -1,0 +1,178 @@
+"""The commands that a project declares itself: in `verify.commands`, or as Makefile targets."""
+
+from __future__ import annotations
+
+import functools
+import glob
+import os
+import re
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from maestro.checks import scripts
+from maestro.checks.readers import junit, lcov
+from maestro.checks.readers.reading import Findings, Run
+from maestro.checks.results import FileCoverage, Step
+from maestro.checks.sources import Sources, is_within, join
+from maestro.checks.toolchains import TOOLCHAINS, makefile, python
+from maestro.checks.toolchains.base import Check, Skip, Unit, UnmeasuredError, Watch, shell
+
+CONFIG, MAKE = "config", "make"
+
+_TARGETS: dict[Step, tuple[str, ...]] = {
+    "build": ("build",),
+    "type": ("typecheck", "type-check", "check-types", "types", "type", "mypy"),
+    "lint": ("lint",),
+    "test": ("test", "tests"),
+}
+_TARGETS_WITHOUT_TOOLCHAIN: dict[Step, tuple[str, ...]] = {"build": ("all",), "test": ("check",)}
+
+
+class Planned(NamedTuple):
+    """A check, with who provides it and where it runs."""
+
+    toolchain: str
+    folder: str
+    check: Check | Skip
+
+
+@dataclass(frozen=True)
+class Commands:
+    """Finds the declared commands of one step."""
+
+    sources: Sources
+    scratch: Path
+    units: Sequence[Unit]
+    step: Step
+    coverage: bool
+
+    def from_config(self, setting: Any) -> Planned:
+        """The command of `verify.commands`, in any of its forms."""
+        options = setting if isinstance(setting, dict) else {"command": setting}
+        command, project = options["command"], self.sources.project
+        cwd = project.root / options.get("cwd", ".").replace("\\", "/")
+        if not (cwd.is_dir() and project.holds(cwd)):
+            reason = f"verify.commands.{self.step}.cwd is not a folder of the project"
+            return Planned(CONFIG, ".", Skip("command", "could_not_run", reason))
+        folder = project.relative(cwd.resolve())
+        script = command if isinstance(command, str) else _as_script(command)
+        watch = self._watch(folder, script, self._reached(folder, script))
+        if pattern := options.get("junit"):
+            # Our own reporter flags would redirect the very report that the command is to write.
+            report = _Report(cwd, pattern)
+            watch = Watch([report.read_tests], programs=watch.programs, litter=watch.litter)
+            watch = replace(watch, litter=[*watch.litter, pattern])
+        if pattern := options.get("lcov"):
+            report = _Report(cwd, pattern)
+            watch = replace(watch, measure=report.measure, litter=[*watch.litter, pattern])
+        argv = shell(command) if isinstance(command, str) else command
+        return Planned(CONFIG, folder, Check("command", argv, watch, script))
+
+    def from_makefiles(self) -> tuple[list[Planned], list[Unit]]:
+        """The Makefile targets of this step, and the sub-projects that they leave unchecked."""
+        planned, remaining = [], list(self.units)
+        for folder in sorted({".", *(unit.folder for unit in self.units)}, key=len):
+            if folder != "." and all(unit.folder != folder for unit in remaining):
+                continue
+            target, script = self._target(folder)
+            reached = self._reached(folder, script)
+            if target and not (reached and self._oversteps(script, reached)):
+                watch = self._watch(folder, script, reached)
+                check = Check("make", ["make", target], watch, script)
+                planned.append(Planned(MAKE, folder, check))
+                remaining = [unit for unit in remaining if unit not in reached]
+        return planned, remaining
+
+    def _target(self, folder: str) -> tuple[str | None, str]:
+        text = next(filter(None, (self.sources.text(join(folder, n)) for n in makefile.NAMES)), "")
+        rules = makefile.Makefile(text)
+        names = _TARGETS[self.step]
+        if not self.units:
+            names += _TARGETS_WITHOUT_TOOLCHAIN.get(self.step, ())
+        target = next((name for name in names if name in rules), None)
+        return target, rules.script(target) if target else ""
+
+    def _oversteps(self, script: str, units: Sequence[Unit]) -> bool:
+        """Whether a target installs or edits, so that the detected tools must stand in for it."""
+        return (
+            scripts.installs(script)
+            or scripts.edits(script)
+            or any(python.rewrites_when_checking(unit, script) for unit in units)
+        )
+
+    def _reached(self, folder: str, script: str) -> list[Unit]:
+        """The sub-projects that a command in `folder` stands for."""
+        here = [unit for unit in self.units if unit.folder == folder]
+        below = [
+            unit
+            for unit in self.units
+            if unit not in here
+            and is_within(unit.folder, folder)
+            and _mentions(script, unit.folder.removeprefix(folder + "/"))
+        ]
+        named = [unit for unit in here if unit.toolchain.PROGRAMS.search(script)]
+        return (named or (here if len(here) == 1 and not below else [])) + below
+
+    def _watch(self, folder: str, script: str, reached: Sequence[Unit]) -> Watch:
+        watches = []
+        for toolchain in TOOLCHAINS:
+            unit = next((unit for unit in reached if unit.toolchain is toolchain), None)
+            if unit or toolchain.PROGRAMS.search(script):
+                unit = unit or Unit(toolchain, self.sources, folder, self.scratch)
+                watch = toolchain.watch(unit, self.step, self.coverage, script)
+                litter = [str(unit.path / name) for name in watch.litter]
+                watches.append(replace(watch, litter=litter))
+        return Watch(
+            readers=[reader for watch in watches for reader in watch.readers],
+            env={name: value for watch in watches for name, value in watch.env.items()},
+            programs=[path for watch in watches for path in watch.programs],
+            measure=functools.partial(_measure_all, watches) if watches else "",
+            litter=[name for watch in watches for name in watch.litter],
+        )
+
+
+class _Report:
+    """The files that a command is said to write. One that it left as it was does not count."""
+
+    def __init__(self, folder: Path, pattern: str) -> None:
+        self._folder = folder
+        self._pattern = pattern.replace("\\", "/")
+        self._before = self._stamps()
+
+    def read_tests(self, run: Run, found: Findings) -> None:
+        if fresh := self._fresh():
+            junit.read(run, found, fresh)
+        else:
+            found.broken = f"the command did not write {self._pattern}"
+
+    def measure(self, run: Run) -> Mapping[str, FileCoverage]:
+        if fresh := self._fresh():
+            return lcov.read(run, fresh)
+        raise UnmeasuredError(f"the command did not write {self._pattern}")
+
+    def _fresh(self) -> list[Path]:
+        return [path for path, stamp in self._stamps().items() if self._before.get(path) != stamp]
+
+    def _stamps(self) -> dict[Path, int]:
+        names = glob.glob(self._pattern, root_dir=self._folder, recursive=True) or [self._pattern]
+        paths = filter(os.path.isfile, (self._folder / name for name in sorted(names)))
+        return {path: path.stat().st_mtime_ns for path in paths}
+
+
+def _measure_all(watches: Sequence[Watch], run: Run) -> Mapping[str, FileCoverage]:
+    measures = [watch.measure for watch in watches if not isinstance(watch.measure, str)]
+    if not measures:
+        raise UnmeasuredError("; ".join(str(watch.measure) for watch in watches))
+    return lcov.merge(entry for measure in measures for entry in measure(run).items())
+
+
+def _as_script(argv: Sequence[str]) -> str:
+    is_shell = len(argv) == 3 and argv[0].endswith("sh") and argv[1].endswith("c")
+    return argv[2] if is_shell else shlex.join(argv)
+
+
+def _mentions(script: str, folder: str) -> bool:
+    return re.search(rf"(?:^|[\s=\"']|\./){re.escape(folder)}(?![\w.-])", script) is not None

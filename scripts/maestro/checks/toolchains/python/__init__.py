@@ -1,0 +1,98 @@
+"""Python: pytest or unittest, mypy and pyright, ruff, flake8 and black."""
+
+from __future__ import annotations
+
+import ast
+import re
+import warnings
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from maestro.checks.results import Step
+from maestro.checks.sources import Sources, lineage, parent_of
+from maestro.checks.toolchains.base import Check, Fix, Skip, Unit, Watch
+from maestro.checks.toolchains.python import linters, pytest_runs, unittest_runs
+from maestro.checks.toolchains.python.environment import environment_of
+
+NAME = "python"
+SUFFIXES: tuple[str, ...] = (".py", ".pyi")
+PROGRAMS = re.compile(r"\b(?:python[\d.]*|py\.?test|ruff|mypy|pyright|flake8|uv run|poetry run)\b")
+TEST_FILES = re.compile(
+    r"(?:^|/)(?:tests?/|test_[^/]*$|[^/]*_test\.py$|(?:tests?|conftest|setup|noxfile)\.py$)"
+    r"|^docs?/|\.pyi$"
+)
+
+_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "Pipfile")
+_HINTS = ("requirements.txt", "pytest.ini", "tox.ini", "manage.py", "ruff.toml", "mypy.ini")
+_TEST_MODULE = re.compile(r"(?:^|/)(?:test_[^/]*|[^/]*_test|tests?)\.py$")
+
+rewrites_when_checking = linters.rewrites_when_checking
+
+
+def find(sources: Sources, names: Sequence[str]) -> Iterable[str]:
+    modules = [name for name in names if name.endswith(".py")]
+    with_code = {up for folder in set(map(parent_of, modules)) for up in lineage(folder)}
+
+    def marked(markers: Sequence[str]) -> list[str]:
+        files = (name for name in names if name.rpartition("/")[2] in markers)
+        return sorted({parent_of(name) for name in files if _marks_project(sources, name)}, key=len)
+
+    folders = {folder for folder in marked(_MANIFESTS) if folder in with_code}
+    # A requirements.txt below a project, as in docs/, is part of that project.
+    for folder in marked(_HINTS):
+        if folder in with_code and folders.isdisjoint(lineage(folder)):
+            folders.add(folder)
+    tests = {parent_of(name) for name in modules if _TEST_MODULE.search(name)}
+    if any(folders.isdisjoint(lineage(folder)) for folder in tests):
+        folders.add(".")
+    return folders
+
+
+def checks(unit: Unit, step: Step, coverage: bool) -> Iterator[Check | Skip]:
+    if step == "type":
+        yield from linters.type_checks(unit)
+    elif step == "lint":
+        yield from linters.lint_checks(unit)
+    elif step == "test":
+        tests = [unit.local(name) for name in unit.files() if _TEST_MODULE.search(name)]
+        if not (tests or pytest_runs.is_configured(unit)):
+            return
+        if not pytest_runs.is_configured(unit) and unittest_runs.is_preferred(unit, tests):
+            yield unittest_runs.check(unit, tests, coverage)
+        else:
+            yield pytest_runs.check(unit, coverage)
+
+
+def watch(unit: Unit, step: Step, coverage: bool, script: str) -> Watch:
+    if step == "test":
+        return pytest_runs.watch(unit, coverage, script)
+    if step == "build":
+        return Watch(programs=environment_of(unit).programs)
+    return linters.watch(unit)
+
+
+def fixes(unit: Unit, changed: Sequence[str]) -> Iterable[Fix]:
+    modules = [name for name in changed if name.endswith(SUFFIXES)]
+    return linters.fixes(unit, modules) if modules else ()
+
+
+def code_lines(text: str) -> Collection[int]:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            tree = ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError):
+        return [n for n, line in enumerate(text.split("\n"), 1) if re.match(r"\s*[^\s#]", line)]
+    return {
+        node.lineno
+        for node in ast.walk(tree)
+        if isinstance(node, ast.stmt)
+        and not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
+    }
+
+
+def _marks_project(sources: Sources, name: str) -> bool:
+    """A setup.py inside a package is an ordinary module."""
+    in_package = name.endswith("/setup.py") and not re.search(
+        r"\b(?:setuptools|distutils)\b", sources.text(name)
+    )
+    return sources.exists(name) and not in_package

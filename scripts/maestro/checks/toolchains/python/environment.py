@@ -1,0 +1,102 @@
+"""Which Python runs a sub-project's tools, and which tools the sub-project has set up."""
+
+from __future__ import annotations
+
+import functools
+import os
+import re
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from maestro.checks.sources import dig
+from maestro.checks.toolchains.base import Unit
+from maestro.core import process
+
+_PYTHON = "Scripts/python.exe" if sys.platform == "win32" else "bin/python"
+_ASK_SECONDS = 60
+_LIST_MODULES = (
+    "import importlib.util as u, sys; sys.path.pop(0); "
+    "print(*filter(u.find_spec, ['pytest', 'pytest_cov', 'coverage']))"
+)
+
+
+@dataclass(frozen=True)
+class Environment:
+    """The project's own virtual environment, where it has one; else the tools on PATH."""
+
+    unit: Unit
+    venv: Path | None
+
+    @property
+    def programs(self) -> list[Path]:
+        """What activating it would put on PATH."""
+        return [(self.venv / _PYTHON).parent] if self.venv else []
+
+    @functools.cached_property
+    def python(self) -> str:
+        """The interpreter. Without an environment, the one that pytest is installed for."""
+        if self.venv:
+            return str(self.venv / _PYTHON)
+        return _interpreter_of("pytest") or shutil.which("python3") or "python"
+
+    def has_module(self, name: str) -> bool:
+        return name in self._modules
+
+    def program(self, name: str) -> str:
+        """A linter or type checker, from the environment if it is there."""
+        local = self.programs and shutil.which(name, path=self.programs[0])
+        return local or name
+
+    @functools.cached_property
+    def _modules(self) -> list[str]:
+        return _ask(self.unit, [self.python, "-c", _LIST_MODULES]).split()
+
+
+@functools.lru_cache(maxsize=64)
+def environment_of(unit: Unit) -> Environment:
+    """An environment in or above the folder, else Poetry's, else the one that is active."""
+    names = [os.environ.get("UV_PROJECT_ENVIRONMENT"), ".venv", "venv", "env"]
+    if marker := unit.nearest(*(f"{name}/pyvenv.cfg" for name in names if name)):
+        return Environment(unit, marker.parent)
+    elsewhere = os.environ.get("VIRTUAL_ENV", "")
+    if unit.has("poetry.lock") or tool_table(unit, "poetry") is not None:
+        elsewhere = _ask(unit, ["poetry", "env", "info", "--path"]) or elsewhere
+    is_venv = elsewhere and os.path.exists(os.path.join(elsewhere, _PYTHON))
+    return Environment(unit, Path(elsewhere) if is_venv else None)
+
+
+def tool_table(unit: Unit, tool: str) -> Any:
+    """The `[tool.NAME]` table of pyproject.toml, or None."""
+    return dig(unit.sources.toml(unit.name("pyproject.toml")), "tool", tool)
+
+
+def has_section(unit: Unit, section: str, *files: str) -> bool:
+    """Whether one of the files has that INI or TOML section, even if it does not parse."""
+    return re.search(rf"^\[+{re.escape(section)}[\].]", unit.text(*files), re.MULTILINE) is not None
+
+
+def _interpreter_of(program: str) -> str | None:
+    """The Python that an installed script names in its first lines."""
+    if (script := shutil.which(program)) is None:
+        return None
+    try:
+        with open(script, "rb") as file:
+            head = os.fsdecode(file.read(1024))
+    except OSError:
+        return None
+    named = re.match(r"#!(?:/bin/sh\n'''exec' ['\"]?)?(/.*?/(?:python|pypy)[\d.]*)(?![\w/])", head)
+    return named[1] if named and os.path.isfile(named[1]) else None
+
+
+def _ask(unit: Unit, argv: list[str]) -> str:
+    answer = unit.new_folder() / "answer"
+    try:
+        finished = process.run(
+            argv, cwd=unit.path, timeout=_ASK_SECONDS, stdout=answer, stderr=answer.with_name("err")
+        )
+    except process.CannotStartError:
+        return ""
+    return os.fsdecode(answer.read_bytes()).strip() if finished.exit_code == 0 else ""
