@@ -131,6 +131,10 @@ def _weakened_in_repair(project: Project, config: Config, run: Run) -> list[Find
         for found in first["diagnostics"]
         if found["test"] in passed
     }
+    # A command that names no tests stands for them all.
+    was_red = any(d["step"] == "test" and not failures.key(d) for d in first["diagnostics"])
+    if was_red and {step.outcome for step in run.steps if step.step == "test"} == {"passed"}:
+        mended["the test step"] = {"tree": first["tree"]}
     return [
         *scan(edits(project, change.between(project, first["tree"], run.change.after))),
         *in_settings(project, config, None, first["settings"], any_edit=True),

@@ -89,7 +89,16 @@ FORMAT = Format("verdict.json", SCHEMA)
 
 def judge(record: Json) -> Json:
     """The record with the verdict and reasons that its evidence gives."""
-    rules = (_steps, _nothing_ran, _lost_tests, _weakening, _security, _coverage, _unsteady)
+    rules = (
+        _steps,
+        _findings,
+        _nothing_ran,
+        _lost_tests,
+        _weakening,
+        _security,
+        _coverage,
+        _unsteady,
+    )
     reasons = [reason for rule in rules for reason in rule(record)]
     reasons.sort(key=lambda reason: reason["level"] != FAIL)
     return {**record, "verdict": reasons[0]["level"] if reasons else PASS, "reasons": reasons}
@@ -136,6 +145,13 @@ def _steps(record: Json) -> Iterator[Json]:
             yield _reason(WARN, "accepted", f"{name} has only failures that you accepted")
         elif outcome == "failed" and kind != "lint":
             yield _reason(FAIL, f"{kind}_failed", f"{name} failed{why}")
+
+
+def _findings(record: Json) -> Iterator[Json]:
+    """What fails no step, and yet is a reason not to trust a green run."""
+    doubts = (d for d in record["diagnostics"] if (d["step"], d["severity"]) == ("test", "warning"))
+    if messages := [d["message"] for d in doubts if d["category"] == "TEST"]:
+        yield _reason(WARN, "tests_in_doubt", clip("; ".join(messages), _NAMES_CHARS))
     linted = [step for step in record["steps"] if step["step"] == "lint"]
     count = sum(found["step"] == "lint" for found in record["diagnostics"])
     if count or any(step["outcome"] == "failed" for step in linted):

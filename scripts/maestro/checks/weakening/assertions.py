@@ -19,6 +19,7 @@ _MEANINGFUL = re.compile(
 )
 _LINE_END = re.compile(r"[(\[{]|[)\]};]|(?<![\\,&|=])\n(?![ \t]*\.\w)")
 _ROW_END = re.compile(r"[(\[{]|[)\]},]")
+_GO_FAILS = re.compile(r"\w+\.(Error|Fatal|Fail)\w*")
 _COMPARISONS = 200_000
 
 
@@ -98,7 +99,8 @@ def _assertions(source: Source) -> Iterator[_Assertion]:
     ):
         test = source.test_at(start)
         if (test or source.is_for_tests) and (tokens := source.tokens(start, end)):
-            yield _Assertion(source, start, end, tokens, test)
+            is_verdict = source.language is GO and _GO_FAILS.fullmatch(source.code, start, end)
+            yield _Assertion(source, start, end, ("fail",) if is_verdict else tokens, test)
 
 
 def _statements(source: Source, pattern: str) -> Iterator[tuple[int, int]]:

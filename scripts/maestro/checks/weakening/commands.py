@@ -17,7 +17,8 @@ _PIPELINE = re.compile(
 )
 _STEP_NAME = r"(tests?|check|lint|build|verify|type-?check|check-types|types?|tsc|ci|all)"
 _CHECKER = re.compile(
-    r"(?<![\w./@-])(?:[\w./]*bin/)?(pytest|unittest|tox|nox|mypy|pyright|ruff(?: check| format)?|flake8|pylint"
+    r"(?<![\w./@-])(?:[\w./]*bin/|\./)?"
+    r"(pytest|unittest|tox|nox|mypy|pyright|ruff(?: check| format)?|flake8|pylint"
     r"|tsc|eslint|biome|vitest|jest|mocha|node(?= .*--test\b)|go (?:test|vet|build)|golangci-lint"
     r"|cargo (?:test|nextest|clippy|build|check)|ctest|(?:mvn|gradlew?) (?:test|verify|check)"
     rf"|(?:make|just|(?:npm|pnpm|yarn|bun)(?: run)?) {_STEP_NAME}[\w:-]*)(?=\s|$)"
@@ -26,7 +27,8 @@ _INSTALLS = re.compile(r"\b(install|add|sync)\b|^\s*(- )?(name|uses|id|key):|^\s
 _ESCAPE = re.compile(
     r"\|\| *(?:true\b|:(?!\S)|exit 0\b|echo\b[^;&]*$)|; *(?:true|exit 0)\b|^\s*exit 0\b|\bset \+e\b"
     r"|--no-verify\b|\bHUSKY=0|^\.IGNORE\b"
-    r"|\b(?:continue-on-error|allow_failure|continueOnError|ignore_errors?|ignore_outcome) *[:=] *(?i:true)"
+    r"|\b(?:continue-on-error|allow_failure|continueOnError|ignore_errors?|ignore_outcome)"
+    r" *[:=] *(?i:true)"
     r"|\bif: *(?:\$\{\{ *)?false\b"
 )
 _FILTER = re.compile(
@@ -139,9 +141,10 @@ def _calls(lines: Sequence[Line]) -> list[_Call]:
 
 
 def _call(line: Line, command: str, is_heeded: bool) -> _Call | None:
-    if _INSTALLS.search(command):
+    checker = _CHECKER.search(command)
+    if _INSTALLS.search(command[: checker.start()] if checker else command):
         return None
-    if checker := _CHECKER.search(command):
+    if checker:
         program, rest = (
             re.sub(r"^(npm|pnpm|yarn|bun)( run)?", "npm run", checker[1]),
             command[checker.end() :],

@@ -47,7 +47,7 @@ def successors(edits: Sequence[Edit]) -> Successors:
 
 
 def findings(edits: Sequence[Edit], kept: Successors) -> Iterator[Finding]:
-    """Tests that were deleted, hidden behind another of their name, or put where no runner looks."""
+    """Tests that were deleted, hidden by a namesake, or put where no runner looks."""
     for old, new in edits:
         gone = [test for test in old.tests if test not in kept]
         if gone and not new.text.strip():

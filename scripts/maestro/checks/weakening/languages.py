@@ -67,7 +67,8 @@ PYTHON = Language(
         Rule(
             "check_loosened",
             r"\b(?:except|suppress)\b *(?::|[^:\n]*\b(?:(?:Base)?Exception|AssertionError)\b)"
-            r"|\bexcept\b[^:\n]*:\s*pass\b|\breturn(?: +(?:None|True|False))? *$|\bif +(?:False|0) *:",
+            r"|\bexcept\b[^:\n]*:\s*pass\b"
+            r"|\breturn(?: +(?:None|True|False))? *$|\bif +(?:False|0) *:",
             "old_tests",
         ),
         Rule("check_loosened", r"\bos\._exit\( *0|\bsys\.exit\( *0? *\)", "old_files"),
@@ -80,7 +81,8 @@ PYTHON = Language(
         Rule(
             "suppression",
             r"# *(?:(?:type|pyright|ty): *ignore(?:\[[^\]\n]*\])?|pragma:? *no *(?:cover|branch)"
-            r"|(?:(?:ruff|flake8): *)?(?i:noqa)\b(?::[ ,A-Z0-9]*[0-9])?|pylint: *(?:disable|skip-file)"
+            r"|(?:(?:ruff|flake8): *)?(?i:noqa)\b(?::[ ,A-Z0-9]*[0-9])?"
+            r"|pylint: *(?:disable|skip-file)"
             r"|mypy: *(?:ignore-errors|disable-error-code|allow-|no-)|ruff: *(?:disable|ignore)"
             r"|pyright: *(?:basic|\w+ *= *(?:false|none))|nosec\b)",
             within="comments",

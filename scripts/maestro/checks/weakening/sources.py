@@ -1,4 +1,4 @@
-"""A file on one side of a change, read just deeply enough to tell code, comments and tests apart."""
+"""A file on one side of a change, read deeply enough to tell code, comments and tests apart."""
 
 from __future__ import annotations
 

@@ -1,0 +1,154 @@
+"""What earlier runs mean for a verdict: lost tests, known failures, `accept` and repair."""
+
+import pytest
+
+from tests.checks.calculator import ADD, RIGHT, TEST_ADD, TEST_ZERO, TESTS, WRONG, Calculator, said
+
+SKIPPED = TESTS.replace("def test_add", "import pytest\n@pytest.mark.skip\ndef test_add")
+
+
+@pytest.fixture
+def calc(ws):
+    return Calculator(ws)
+
+
+def lost(record):
+    return [(test["test"], test["state"]) for test in record["lost_tests"]]
+
+
+def weakened(record):
+    return [(f["kind"], f["file"], f["during_repair"]) for f in record["weakening"]]
+
+
+def test_a_failing_test_that_is_skipped_or_gone_fails_until_it_passes(calc):
+    assert said(calc.verify(code=WRONG)) == "FAIL test_failed"
+    assert lost(calc.verify(tests=SKIPPED)) == [(ADD, "skipped")]
+    calc.edit(tests=TEST_ZERO + "\n\ndef test_add_2():\n    assert add(0, 0) == 0\n")
+    calc.ws.commit()
+    record = calc.verify()
+    assert (said(record), lost(record)) == ("FAIL test_lost", [(ADD, "gone")])
+    assert calc.verify(code=RIGHT, tests=TESTS)["verdict"] != "FAIL"
+
+
+def test_the_history_is_that_of_one_branch(calc):
+    calc.ws.git("switch", "--quiet", "-c", "feature")
+    calc.verify(tests=TESTS + "\n\ndef test_new():\n    assert False\n")
+    calc.ws.git("switch", "--quiet", "--discard-changes", "main")
+    assert said(calc.verify()) == "PASS"
+    calc.ws.git("switch", "--quiet", "feature")
+    assert said(calc.verify()) == "FAIL test_lost"
+
+
+@pytest.mark.parametrize("how", ["renamed", "moved"])
+def test_a_failing_test_may_be_renamed_or_moved(calc, how):
+    calc.verify(code=WRONG)
+    if how == "renamed":
+        calc.edit(tests=TESTS.replace("test_add", "test_sum"))
+    else:
+        calc.edit(tests=TEST_ZERO)
+        calc.ws.write("test_more.py", "from calc import add\n" + TEST_ADD)
+    assert said(calc.verify(code=RIGHT)) == "PASS"
+
+
+def test_runs_that_say_nothing_of_a_test_neither_lose_nor_forget_it(calc):
+    calc.verify(code=WRONG)
+    assert lost(calc.verify(only="lint")) == []
+    broken = calc.verify(code="def add(:\n")
+    assert (broken["verdict"], lost(broken)) == ("FAIL", [])
+    assert lost(calc.verify(code=WRONG, tests=TEST_ZERO)) == [(ADD, "gone")]
+
+
+def test_a_run_that_stops_at_another_failure_loses_no_test(calc):
+    calc.ws.write("pytest.ini", "[pytest]\naddopts = -x\n")
+    calc.verify(code=WRONG)
+    assert said(calc.verify(code=WRONG.replace("a - b", "9"))) == "FAIL test_failed"
+
+
+def test_a_removal_that_the_user_accepts_is_warn_until_it_has_landed(calc):
+    calc.verify(code=WRONG)
+    assert "test_add" in calc.ws.mst("accept", "test_ad", code=2).err
+    assert calc.ws.mst("accept", "--json").json["open"] == [ADD]
+    assert calc.ws.mst("accept", "test_add", "--json").json["accepted"] == [ADD]
+    assert said(calc.verify(tests=TEST_ZERO)) == "WARN accepted weakened"
+    assert calc.gate == "open"
+    calc.ws.commit()
+    assert said(calc.verify()) == "PASS"
+
+
+def test_a_known_failure_is_listed_apart_and_fails_until_accepted(calc):
+    calc.edit(code=WRONG)
+    calc.ws.commit()
+    assert [found["known"] for found in calc.verify()["diagnostics"]] == [False]
+    calc.ws.git("switch", "--quiet", "-c", "feature")
+    calc.edit(code=WRONG.replace("a - b", "9"))
+    text = calc.ws.mst("verify", code=1).out
+    new, known = text.split("Known from before the change:")
+    assert ("test_zero" in new, "test_add" in new, "test_add" in known) == (True, False, True)
+
+    assert calc.ws.mst("accept", "--known", "--json").json["changed"] == [ADD]
+    assert said(calc.verify()) == "FAIL test_failed"
+    assert said(calc.verify(code=WRONG + "# more\n")) == "WARN accepted"
+    calc.ws.mst("accept", "--revoke", ADD)
+    assert said(calc.verify()) == "FAIL test_failed"
+
+
+def test_an_acceptance_ends_when_the_test_passes(calc):
+    calc.verify(code=WRONG)
+    calc.ws.mst("accept", ADD)
+    assert said(calc.verify(code=RIGHT)) == "PASS"
+    assert said(calc.verify(code=WRONG)) == "FAIL test_failed"
+
+
+def test_there_is_nothing_to_accept_before_a_verification(ws):
+    assert "nothing has been verified" in ws.mst("accept", "test_x", code=2).err
+    assert ws.mst("accept", "--json").json == {"accepted": [], "changed": [], "open": []}
+    assert not ws.project.state_dir.exists()
+
+
+def test_weakening_is_fail_during_repair_and_warn_in_the_change(calc):
+    first = calc.verify(code="import os  # noqa\n" + WRONG)
+    honest = calc.verify(code="import os  # noqa\n" + RIGHT, repair_base=first)
+    assert (said(honest), weakened(honest)) == (
+        "WARN weakened",
+        [("suppression", "calc.py", False)],
+    )
+    cheat = calc.verify(code=RIGHT[:-1] + "  # type: ignore\n", repair_base=first)
+    assert said(cheat) == "FAIL weakened_in_repair"
+    assert weakened(cheat) == [("suppression", "calc.py", True)]
+
+
+def test_a_test_turned_green_without_touching_the_code_is_no_repair(calc):
+    first = calc.verify(code=WRONG)
+    calc.ws.write("conftest.py", "import calc\n\ncalc.add = lambda a, b: a + b\n")
+    calc.edit(code=WRONG + "# fixed\n")
+    assert said(calc.verify()) == "WARN weakened"
+    record = calc.verify(repair_base=first)
+    assert record["verdict"] == "FAIL"
+    assert weakened(record) == [("green_without_a_fix", "conftest.py", True)]
+
+
+def test_adding_a_tests_missing_import_is_a_repair(calc):
+    uses_math = TESTS + "\n\ndef test_pi():\n    assert math.pi > 3\n"
+    first = calc.verify(tests=uses_math)
+    assert [found["kind"] for found in first["diagnostics"]] == ["missing_import"]
+    assert said(calc.verify(tests="import math\n" + uses_math, repair_base=first)) == "PASS"
+
+
+@pytest.mark.parametrize("committed", [True, False])
+def test_loosening_the_verifiers_own_settings_is_weakening(calc, committed):
+    calc.ws.configure({"verify": {"coverage_target": 90}})
+    if committed:
+        calc.ws.commit()
+    first = calc.verify(only="build")
+    calc.ws.configure({"verify": {"exclude": ["web"], "coverage_target": 10}})
+    for options in ({}, {}, {"repair_base": first}):
+        found = calc.verify(only="build", **options)["weakening"]
+        assert [(f["kind"], f["file"], f["line"], f["during_repair"]) for f in found] == [
+            ("verifier_config", ".gran-maestro/config.json", line, bool(options)) for line in (3, 6)
+        ]
+
+
+def test_switching_the_test_step_off_loses_the_failing_test(calc):
+    calc.verify(code=WRONG)
+    calc.ws.configure({"verify": {"commands": {"test": False}}})
+    assert said(calc.verify()) == "FAIL test_lost no_tests weakened"
