@@ -126,6 +126,14 @@ def test_providers_go_only_to_the_users_file_and_through_its_link(ws):
     assert not ws.project.state_dir.exists()
 
 
+def test_letter_case_matters_only_in_the_names_of_variables(ws):
+    ws.configure_user({"providers": {"mine": {"command": ["x"], "env": {"NO_PROXY": "a"}}}})
+    ws.mst("config", "set", "providers.Mine.env.no_proxy", "b")
+    assert (
+        ws.mst("config", "get", "providers.Mine.Env").out == '{"NO_PROXY": "a", "no_proxy": "b"}\n'
+    )
+
+
 def test_set_says_when_it_has_no_effect(ws):
     assert "means nothing" in ws.mst("config", "set", "debug.backfil", "false").err
     ws.configure({"debug": {"backfill": False}})

@@ -60,9 +60,14 @@ def save_resolved(project: Project, merged: Json) -> Path:
     return path
 
 
-def standard_key(key: str) -> str:
-    """`key` with the names of settings in their standard spelling."""
-    return ".".join(_describe(key)[0])
+def spelled_in(document: Any, key: str) -> str:
+    """`key` as `document` spells it, as far as it has that key."""
+    parts = []
+    for part in key.split("."):
+        section = document if isinstance(document, dict) else {}
+        parts.append(validation.spelled_as(part, section))
+        document = section.get(parts[-1])
+    return ".".join(parts)
 
 
 def leaves(section: Json, prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -116,7 +121,8 @@ def _put(section: Json, parts: list[str], value: Any, *, remove: bool) -> None:
         elif not isinstance(inner, dict):
             raise MstError(f"cannot set {'.'.join(parts)}: `{name}` holds a value; set all of it")
         section = section[name]
-    name = validation.spelled_as(last, section)
+    # `http_proxy` and `HTTP_PROXY` are two variables.
+    name = last if parents[-1:] == ["env"] else validation.spelled_as(last, section)
     if remove:
         section.pop(name, None)
     else:

@@ -46,7 +46,7 @@ def get(keys: tuple[str, ...], default: str | None, show_origin: bool) -> Output
     entries, lines = [], []
     for key in keys:
         try:
-            standard = configuring.standard_key(key)
+            standard = configuring.spelled_in(loaded.merged, key)
             value, origin = loaded[standard], loaded.origin(standard)
         except KeyError:
             if default is None:
