@@ -52,7 +52,7 @@ def judge(step: Step, check: Check, run: Run, found: Findings) -> tuple[Outcome,
         return "could_not_run", found.broken
     if found.empty:
         return "checked_nothing", found.empty
-    if run.exit_code:
+    if run.exit_code and not found.status_explained:
         reason = f"{check.tool} exited with {run.exit_code}"
         said = f"{reason}:\n{last_words(run.output)}".removesuffix(":\n")
         if check.script is None and step in ("type", "lint"):

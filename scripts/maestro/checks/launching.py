@@ -14,24 +14,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from maestro.checks.sources import Sources
-from maestro.checks.toolchains.base import Watch
+from maestro.checks.toolchains.base import INSTALL_NOTHING, Watch
 from maestro.core import process
 from maestro.core.config import Config
 from maestro.core.errors import MstError
 from maestro.core.project import Project
 
 _ALWAYS = {"CI": "true", "PYTHONDONTWRITEBYTECODE": "1"}
-_INSTALL_NOTHING = {
-    "UV_NO_SYNC": "1",
-    "UV_PYTHON_DOWNLOADS": "never",
-    "COREPACK_ENABLE_NETWORK": "0",
-    "COREPACK_ENABLE_AUTO_PIN": "0",
-    "npm_config_yes": "false",
-    "npm_config_update_notifier": "false",
-    "GOTOOLCHAIN": "local",
-    "RUSTUP_AUTO_INSTALL": "0",
-}
-"""Each gives way to a value that the user has set."""
 _GIT_HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 
 
@@ -62,7 +51,7 @@ class Launcher:
         self.litter |= {cwd / name for name in watch.litter if not os.path.lexists(cwd / name)}
         # Tests that call git must not reach the index of a hook that started us.
         inherited = {k: v for k, v in os.environ.items() if k not in _GIT_HOOK_VARIABLES}
-        env = {**_INSTALL_NOTHING, **inherited, **_ALWAYS, **watch.env}
+        env = {**INSTALL_NOTHING, **inherited, **_ALWAYS, **watch.env}
         env["PATH"] = os.pathsep.join([*map(str, watch.programs), env.get("PATH", os.defpath)])
         try:
             log.parent.mkdir(parents=True, exist_ok=True)

@@ -21,7 +21,9 @@ from maestro.core.text import clip, strip_ansi
 MESSAGE_CHARS = 1000
 _EXCERPT_BYTES = 2 * limits.MIB
 _LINE_BYTES = limits.MIB
-_FRAME = re.compile(r'File "([^"\n]+)", line (\d+)|(?:^|\(|\bat )([^\n()]+?\.\w+):(\d+)', re.MULTILINE)
+_FRAME = re.compile(
+    r'File "([^"\n]+)", line (\d+)|(?:^|\(|\bat )([^\n()]+?\.\w+):(\d+)', re.MULTILINE
+)
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,8 @@ class Findings:
     """Why the tool could not do its work."""
     empty: str = ""
     """Why the tool had nothing to check. It explains a bad exit status."""
+    status_explained: bool = False
+    """The bad exit status is about files that are not the project's concern."""
 
     def add(
         self,

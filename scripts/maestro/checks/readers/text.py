@@ -29,7 +29,8 @@ _FORMS = [
     )
 ]
 _UNFORMATTED = re.compile(
-    r"^(?:\[warn\] |[Ww]ould reformat:? |Diff in )(.+?\.\w+)(?:(?::| at line )(\d+):)?$", re.MULTILINE
+    r"^(?:\[warn\] |[Ww]ould reformat:? |Diff in )(.+?\.\w+)(?:(?::| at line )(\d+):)?$",
+    re.MULTILINE,
 )
 _FAILED = re.compile(
     r"^(?:[= ]*(?:\d+ \w+, )*[1-9]\d* (?:failed|errors?)\b.* in [\d.]+s.*"  # pytest
@@ -45,7 +46,8 @@ _FAILED = re.compile(
 )
 _PASSED = re.compile(
     r"^(?:[= ]*[1-9]\d* passed\b|Ran [1-9]\d* tests?|ok \d+|[#ℹ] pass +[1-9]"
-    r"| *[1-9]\d* (?:passing|pass|tests? passed)\b| *Tests:? .{0,40}[1-9]\d* passed)",
+    r"| *[1-9]\d* (?:passing|pass|tests? passed)\b| *Tests:? .{0,40}[1-9]\d* passed"
+    r"|test result: ok\. [1-9])",
     re.MULTILINE,
 )
 _NO_TESTS = re.compile(

@@ -14,6 +14,19 @@ from typing import Protocol
 from maestro.checks.readers.reading import Reader, Run
 from maestro.checks.results import FileCoverage, Outcome, Step
 from maestro.checks.sources import Sources, is_within, join, lineage
+from maestro.core import process
+
+INSTALL_NOTHING = {
+    "UV_NO_SYNC": "1",
+    "UV_PYTHON_DOWNLOADS": "never",
+    "COREPACK_ENABLE_NETWORK": "0",
+    "COREPACK_ENABLE_AUTO_PIN": "0",
+    "npm_config_yes": "false",
+    "npm_config_update_notifier": "false",
+    "GOTOOLCHAIN": "local",
+    "RUSTUP_AUTOINSTALL": "0",
+}
+"""Stops tools from fetching themselves or syncing. Each gives way to the user's own value."""
 
 
 class UnmeasuredError(Exception):
@@ -120,6 +133,18 @@ class Unit:
     def new_folder(self) -> Path:
         """An empty folder for reports, so that a stale one can never be taken for a fresh one."""
         return Path(tempfile.mkdtemp(dir=self.scratch))
+
+    def ask(self, argv: Sequence[str]) -> str:
+        """What a quick command prints in its folder; nothing if that fails."""
+        out = self.new_folder() / "out"
+        env = {**INSTALL_NOTHING, **os.environ}
+        try:
+            finished = process.run(
+                argv, cwd=self.path, timeout=60, stdout=out, stderr=out.with_name("err"), env=env
+            )
+        except process.CannotStartError:
+            return ""
+        return os.fsdecode(out.read_bytes()).strip() if finished.exit_code == 0 else ""
 
     def cache(self, name: str) -> Path:
         """A folder that lasts between runs, out of git's sight."""

@@ -13,10 +13,8 @@ from typing import Any
 
 from maestro.checks.sources import dig
 from maestro.checks.toolchains.base import Unit
-from maestro.core import process
 
 _PYTHON = "Scripts/python.exe" if sys.platform == "win32" else "bin/python"
-_ASK_SECONDS = 60
 _LIST_MODULES = (
     "import importlib.util as u, sys; sys.path.pop(0); "
     "print(*filter(u.find_spec, ['pytest', 'pytest_cov', 'coverage']))"
@@ -52,7 +50,7 @@ class Environment:
 
     @functools.cached_property
     def _modules(self) -> list[str]:
-        return _ask(self.unit, [self.python, "-c", _LIST_MODULES]).split()
+        return self.unit.ask([self.python, "-c", _LIST_MODULES]).split()
 
 
 @functools.lru_cache(maxsize=64)
@@ -63,7 +61,7 @@ def environment_of(unit: Unit) -> Environment:
         return Environment(unit, marker.parent)
     elsewhere = os.environ.get("VIRTUAL_ENV", "")
     if unit.has("poetry.lock") or tool_table(unit, "poetry") is not None:
-        elsewhere = _ask(unit, ["poetry", "env", "info", "--path"]) or elsewhere
+        elsewhere = unit.ask(["poetry", "env", "info", "--path"]) or elsewhere
     is_venv = elsewhere and os.path.exists(os.path.join(elsewhere, _PYTHON))
     return Environment(unit, Path(elsewhere) if is_venv else None)
 
@@ -89,14 +87,3 @@ def _interpreter_of(program: str) -> str | None:
         return None
     named = re.match(r"#!(?:/bin/sh\n'''exec' ['\"]?)?(/.*?/(?:python|pypy)[\d.]*)(?![\w/])", head)
     return named[1] if named and os.path.isfile(named[1]) else None
-
-
-def _ask(unit: Unit, argv: list[str]) -> str:
-    answer = unit.new_folder() / "answer"
-    try:
-        finished = process.run(
-            argv, cwd=unit.path, timeout=_ASK_SECONDS, stdout=answer, stderr=answer.with_name("err")
-        )
-    except process.CannotStartError:
-        return ""
-    return os.fsdecode(answer.read_bytes()).strip() if finished.exit_code == 0 else ""

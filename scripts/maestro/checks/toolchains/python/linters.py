@@ -68,7 +68,9 @@ def fixes(unit: Unit, files: Sequence[str]) -> Iterator[Fix]:
 def rewrites_when_checking(unit: Unit, script: str) -> bool:
     """Whether ruff's settings make a plain `ruff check` edit files."""
     settings = unit.text(_PYPROJECT, *_RUFF_FILES)
-    return "ruff" in script and re.search(r"^fix(-only)? *= *true", settings, re.MULTILINE) is not None
+    return (
+        "ruff" in script and re.search(r"^fix(-only)? *= *true", settings, re.MULTILINE) is not None
+    )
 
 
 def _uses_ruff(unit: Unit) -> bool:
@@ -113,7 +115,9 @@ def _read_mypy(run: Run, found: Findings) -> None:
 
 
 def _read_mypy_notices(run: Run, found: Findings) -> None:
-    for file, notice in re.findall(r"^(\S+): (\[.*\]: Unrecognized option.*)", run.output, re.MULTILINE):
+    for file, notice in re.findall(
+        r"^(\S+): (\[.*\]: Unrecognized option.*)", run.output, re.MULTILINE
+    ):
         found.add("TYPE", notice, run.file(file), code="config", severity="warning")
     if "There are no .py[i] files" in run.output:
         found.empty = "mypy found no files"

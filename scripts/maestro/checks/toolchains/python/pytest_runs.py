@@ -96,7 +96,9 @@ def _read(run: Run, found: Findings, *, unit: Unit, reports: Path, script: str |
             _add(run, found, case, folder)
     found.reported = True
     if not found.tests and not found.diagnostics:
-        if re.search(r"^(?:ERROR: |INTERNALERROR>|!+ _pytest.outcomes.Exit)", run.output, re.MULTILINE):
+        if re.search(
+            r"^(?:ERROR: |INTERNALERROR>|!+ _pytest.outcomes.Exit)", run.output, re.MULTILINE
+        ):
             found.broken = last_words(run.output)
         else:
             found.empty = "pytest ran no tests"

@@ -1,0 +1,152 @@
+"""Go: the go command, gofmt and golangci-lint."""
+
+from __future__ import annotations
+
+import functools
+import os
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from pathlib import Path
+
+from maestro.checks.readers import text
+from maestro.checks.readers.reading import Findings, Reader, Run, last_words, load_report
+from maestro.checks.results import Step
+from maestro.checks.sources import Sources, join, parent_of
+from maestro.checks.toolchains.base import Check, Fix, Skip, Unit, Watch, extended, statement_lines
+from maestro.checks.toolchains.go import events, profile
+
+NAME = "go"
+SUFFIXES: tuple[str, ...] = (".go",)
+PROGRAMS = re.compile(r"\b(?:go (?:build|vet|test|run)|gofmt|gotestsum|golangci-lint)\b")
+TEST_FILES = re.compile(r"_test\.go$|(?:^|/)testdata/")
+
+_LINT_SETTINGS = tuple(f".golangci.{suffix}" for suffix in ("yml", "yaml", "toml", "json"))
+_NOT_BUILT = re.compile(r"(?:^|/)(?:vendor/|testdata/|[._])")
+_CANNOT_RUN = re.compile(
+    r"^go: .*(?:requires go >=|download go|errors parsing go\.mod).*", re.MULTILINE
+)
+
+
+def find(sources: Sources, names: Sequence[str]) -> Iterable[str]:
+    modules = (name for name in names if name.rpartition("/")[2] == "go.mod")
+    return (parent_of(name) for name in modules if sources.exists(name))
+
+
+def checks(unit: Unit, step: Step, coverage: bool) -> Iterator[Check | Skip]:
+    if not any(unit.files()):
+        return  # such as a module that only pins tools
+    env = _environment(unit)
+    if step == "build":
+        reader = functools.partial(text.read_diagnostics, category="BUILD")
+        argv = ["go", "build", "-o", os.devnull, "./..."]
+        yield Check("go build", argv, Watch([reader, _read_refusal], env))
+    elif step == "lint":
+        yield from _linters(unit, env)
+    elif step == "test":
+        report = unit.new_folder() / "cover.out"
+        argv = ["go", "test", "-json", "-count=1", *(_cover(report) if coverage else ()), "./..."]
+        readers: list[Reader] = [functools.partial(events.read, unit=unit), _read_refusal]
+        measure = functools.partial(profile.read, unit=unit, report=report)
+        yield Check("go test", argv, Watch(readers, env, measure=measure))
+
+
+def watch(unit: Unit, step: Step, coverage: bool, script: str) -> Watch:
+    if step != "test":
+        return Watch([_read_refusal])
+    report = unit.new_folder() / "cover.out"
+    # `-json` would reach `go vet` and `go list` too, and change what they do.
+    flags = ["-test.v", "-test.count=1", *(f"'{flag}'" for flag in _cover(report) if coverage)]
+    return Watch(
+        [functools.partial(events.read, unit=unit), _read_refusal],
+        extended("GOFLAGS", *flags),
+        measure=functools.partial(profile.read, unit=unit, report=report),
+    )
+
+
+def fixes(unit: Unit, changed: Sequence[str]) -> Iterator[Fix]:
+    files = [name for name in changed if name.endswith(".go") and not _NOT_BUILT.search(name[2:])]
+    if files and unit.nearest(*_LINT_SETTINGS):
+        packages = sorted(set(map(parent_of, files)))
+        argv = ["golangci-lint", "run", "--fix", "--allow-parallel-runners", *packages]
+        yield Fix("golangci-lint", argv, Watch(env=_environment(unit)), spills=True)
+    if files:
+        yield Fix("gofmt", ["gofmt", "-w", *files])
+
+
+def code_lines(text: str) -> Collection[int]:
+    first = re.search(r"^func ", text, re.MULTILINE)
+    return statement_lines(text, start=text.count("\n", 0, first.start()) + 1) if first else ()
+
+
+def _cover(report: Path) -> list[str]:
+    return [f"-coverprofile={report}", "-coverpkg=./..."]
+
+
+def _environment(unit: Unit) -> dict[str, str]:
+    """Inside a workspace, go refuses to work on a module that the workspace leaves out."""
+    for above in unit.and_above():
+        if above.has("go.work"):
+            used = re.findall(r"(?:^|\s)\"?(\.[^\s\"]*|\w[^\s\"]*)", above.text("go.work"))
+            is_member = unit.folder in (join(above.folder, path) for path in used)
+            return {} if is_member else {"GOWORK": "off"}
+    return {}
+
+
+def _linters(unit: Unit, env: dict[str, str]) -> Iterator[Check]:
+    if unit.nearest(*_LINT_SETTINGS):
+        report = unit.new_folder() / "issues.json"
+        flags = ["--max-same-issues=0", "--max-issues-per-linter=0", "--allow-parallel-runners"]
+        if any(re.search(r"version\W+2", up.text(*_LINT_SETTINGS)) for up in unit.and_above()):
+            flags += [f"--output.json.path={report}", "--output.text.path=stdout"]
+        else:
+            flags.append(f"--out-format=line-number,json:{report}")
+        watch = Watch([functools.partial(_read_golangci, report=report)], env)
+        yield Check("golangci-lint", ["golangci-lint", "run", "--fix=false", *flags], watch)
+    else:
+        yield Check("go vet", ["go", "vet", "./..."], Watch([_read_vet, _read_refusal], env))
+    yield Check("gofmt", ["gofmt", "-l", "."], Watch([functools.partial(_read_gofmt, unit=unit)]))
+
+
+def _read_refusal(run: Run, found: Findings) -> None:
+    if run.exit_code and (refusal := _CANNOT_RUN.search(run.output)):
+        found.broken = refusal[0]
+    elif re.search(r"^go: warning: .* matched no packages", run.output, re.MULTILINE):
+        found.empty = "go found no packages"
+
+
+def _read_vet(run: Run, found: Findings) -> None:
+    if re.search(r"^vet: ", run.output, re.MULTILINE):
+        found.broken = f"the code does not compile:\n{last_words(run.output, 1)}"
+    else:
+        text.read_diagnostics(run, found, category="LINT")
+
+
+def _read_gofmt(run: Run, found: Findings, *, unit: Unit) -> None:
+    """Unlike the go command, gofmt also walks vendored code and test data."""
+    for printed, error in re.findall(r"^(.+?\.go)(?::\d+:\d+: (.*))?$", run.output, re.MULTILINE):
+        file = run.file(printed)
+        if not (file and unit.owns(file)) or _NOT_BUILT.search(unit.local(file)):
+            found.status_explained |= bool(error)
+        elif error:
+            found.broken = f"{file} does not parse: {error}"
+        else:
+            text.add_unformatted(found, file)
+
+
+def _read_golangci(run: Run, found: Findings, *, report: Path) -> None:
+    if (document := load_report(report)) is None:
+        found.broken = f"golangci-lint gave no report:\n{last_words(run.output, 3)}"
+        return
+    for issue in document["Issues"] or []:
+        linter, place = issue["FromLinter"], issue["Pos"]
+        if linter == "typecheck":
+            found.broken = "the code does not compile"
+            continue
+        found.add(
+            "SECURITY" if linter == "gosec" else "LINT",
+            issue["Text"],
+            run.file(place["Filename"]),
+            place["Line"],
+            code=linter,
+            fixable=bool(issue.get("SuggestedFixes") or issue.get("Replacement")),
+        )

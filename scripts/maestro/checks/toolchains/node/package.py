@@ -1,0 +1,117 @@
+"""A package.json: its scripts, its package manager and its place in a workspace."""
+
+from __future__ import annotations
+
+import fnmatch
+import functools
+import re
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from maestro.checks.sources import dig, join
+from maestro.checks.toolchains.base import Unit
+
+_LOCK_FILES = {
+    "pnpm-lock.yaml": "pnpm",
+    "yarn.lock": "yarn",
+    "bun.lock": "bun",
+    "bun.lockb": "bun",
+    "package-lock.json": "npm",
+    "pnpm-workspace.yaml": "pnpm",
+}
+_CONFIG_FILES = {
+    "eslint": ("eslint.config.*", ".eslintrc*"),
+    "prettier": ("prettier.config.*", ".prettierrc*"),
+}
+_CONFIG_KEYS = {"eslint": "eslintConfig", "prettier": "prettier"}
+_CALL = re.compile(r"\b(?:npm|pnpm|yarn|bun(?= run)|run-s|run-p|npm-run-all)\b((?: +[^\s&|;]+)+)")
+_ALL_MEMBERS = re.compile(
+    r"--workspaces|\s-ws\b|\s-r\b|--recursive|--filter|\b(?:turbo|nx|lerna|workspaces)\b"
+)
+_PLACEHOLDER = "Error: no test specified"
+
+
+class Package:
+    def __init__(self, unit: Unit) -> None:
+        self.unit = unit
+        self.manifest = unit.sources.json(unit.name("package.json"))
+        scripts = self.manifest.get("scripts")
+        self._scripts = {
+            name: script
+            for name, script in (scripts.items() if isinstance(scripts, dict) else ())
+            if isinstance(script, str) and script.strip() and _PLACEHOLDER not in script
+        }
+
+    @property
+    def is_broken(self) -> bool:
+        return not self.manifest and "".join(self.unit.text("package.json").split()) != "{}"
+
+    @functools.cached_property
+    def programs(self) -> list[Path]:
+        """The folders that a package manager puts on PATH."""
+        return [above.path / "node_modules" / ".bin" for above in self.unit.and_above()]
+
+    def program(self, name: str) -> str:
+        """An installed tool. `npx` would download a missing one."""
+        found = (shutil.which(name, path=folder) for folder in self.programs)
+        return next(filter(None, found), name)
+
+    def manager(self) -> str:
+        """The one that is declared or has a lock file. Where that is missing, npm stands in."""
+        for above in self.unit.and_above():
+            declared = str(Package(above).manifest.get("packageManager")).partition("@")[0]
+            locked = [manager for file, manager in _LOCK_FILES.items() if above.has(file)]
+            if names := [name for name in (declared, *locked) if name in _LOCK_FILES.values()]:
+                return names[0] if shutil.which(names[0]) else "npm"
+        return "npm"
+
+    def first_script(self, names: Sequence[str]) -> str | None:
+        return next((name for name in names if name in self._scripts), None)
+
+    def own_text(self, name: str) -> str:
+        return self._scripts.get(name, "")
+
+    def script(self, name: str) -> str:
+        """The text of a script and of all that run with it, one to a line."""
+        return self._gather([name]) if name in self._scripts else ""
+
+    def with_called_scripts(self, command: str) -> str:
+        return f"{command}\n{self._gather(self._called(command))}"
+
+    def configures(self, tool: str) -> bool:
+        return _CONFIG_KEYS[tool] in self.manifest or any(
+            any(self.unit.path.glob(pattern)) for pattern in _CONFIG_FILES[tool]
+        )
+
+    def workspace_root(self) -> Package | None:
+        """The package above whose workspace has this one as a member."""
+        for root in map(Package, list(self.unit.and_above())[1:]):
+            patterns = (join(root.unit.folder, pattern) for pattern in root._member_patterns())
+            if any(fnmatch.fnmatchcase(self.unit.folder, pattern) for pattern in patterns):
+                return root
+        return None
+
+    def delegates(self, names: Sequence[str]) -> bool:
+        """Whether this root's script runs those of all its members."""
+        return _ALL_MEMBERS.search(self.script(self.first_script(names) or "")) is not None
+
+    def _member_patterns(self) -> list[str]:
+        declared = self.manifest.get("workspaces")
+        listed = dig(declared, "packages") or declared
+        in_yaml = re.findall(
+            r"^\s*- *['\"]?([^'\"\s#]+)", self.unit.text("pnpm-workspace.yaml"), re.MULTILINE
+        )
+        return [*map(str, listed if isinstance(listed, list) else []), *in_yaml]
+
+    def _called(self, command: str) -> list[str]:
+        words = [word.strip("\"'") for words in _CALL.findall(command) for word in words.split()]
+        return [name for name in self._scripts if any(fnmatch.fnmatchcase(name, w) for w in words)]
+
+    def _gather(self, names: Sequence[str]) -> str:
+        queue, lines = list(names), []
+        for name in queue:
+            text = "\n".join(filter(None, map(self.own_text, (f"pre{name}", name, f"post{name}"))))
+            queue += [called for called in self._called(text) if called not in queue]
+            lines.append(text)
+        return "\n".join(lines)

@@ -1,0 +1,165 @@
+// Loaded into every node process of a check. If that process is a tool we know, its arguments are
+// changed so that it writes a report, ends, and edits nothing.
+"use strict";
+
+const fs = require("fs");
+const launch = require("./launch.cjs");
+
+const LINGER_MS = 3000;
+const METRICS = ["lines", "functions", "branches", "statements"];
+
+// Drops each of `flags`; those that end in `=` take their value with them.
+function without(args, ...flags) {
+  const takesValue = (arg) => flags.includes(`${arg}=`);
+  const isFlag = (arg) =>
+    flags.some(
+      (flag) => [arg, `${arg}=`].includes(flag) || arg.startsWith(`${flag.replace(/=$/, "")}=`),
+    );
+  return args.filter((arg, index) => !isFlag(arg) && !takesValue(args[index - 1]));
+}
+
+function isInstalled(name) {
+  try {
+    return Boolean(require.resolve(`${name}/package.json`, { paths: [process.cwd()] }));
+  } catch {
+    return false;
+  }
+}
+
+function mentionedInConfig(pattern) {
+  const configs = fs
+    .readdirSync(".")
+    .filter((name) => /^(package\.json|(jest|vite|vitest)\.config\.\w+)$/.test(name));
+  return configs.some((name) => pattern.test(fs.readFileSync(name, "utf8")));
+}
+
+function endIfLingering() {
+  let finishedAt;
+  setInterval(() => {
+    finishedAt ??= fs.existsSync(launch.file("report.json")) ? Date.now() : undefined;
+    if (Date.now() - finishedAt > LINGER_MS) {
+      launch.save("lingered", true);
+      process.exit();
+    }
+  }, 500).unref();
+}
+
+// Reports leave out the files that no test loads, unless they are asked for.
+const SOURCES = "src/**/*.{js,jsx,cjs,mjs,ts,tsx,cts,mts}";
+
+function jest(args, coverage) {
+  endIfLingering();
+  const kept = without(
+    args,
+    "--watch",
+    "--watchAll",
+    "-u",
+    "--updateSnapshot",
+    "--json",
+    "--outputFile=",
+  );
+  const flags = ["--ci", "--json", `--outputFile=${launch.file("report.json")}`];
+  if (!coverage) return [...kept, ...flags];
+  const isOwn = args.some((arg) => /^--(coverage|collect-?coverage)(=true)?$/i.test(arg));
+  flags.push("--coverage", "--coverageReporters=lcovonly", `--coverageDirectory=${launch.folder}`);
+  if (!isOwn) flags.push("--coverageThreshold={}");
+  if (fs.existsSync("src") && !mentionedInConfig(/collectCoverageFrom/)) {
+    flags.push(`--collectCoverageFrom=${SOURCES}`);
+  }
+  return [...without(kept, "--coverage", "--coverageDirectory="), ...flags];
+}
+
+function vitest(args, coverage) {
+  const kept = without(
+    args,
+    "watch",
+    "dev",
+    "--watch",
+    "-w",
+    "--run",
+    "--ui",
+    "-u",
+    "--update",
+    "--outputFile=",
+    "--outputFile.json=",
+  );
+  const flags = ["--run", "--reporter=json", `--outputFile.json=${launch.file("report.json")}`];
+  if (!args.some((arg) => arg.startsWith("--reporter"))) flags.push("--reporter=default");
+  if (!coverage) return [...kept, ...flags];
+  if (!["v8", "istanbul"].some((provider) => isInstalled(`@vitest/coverage-${provider}`))) {
+    launch.save("no-coverage-provider", true);
+    return [...kept, ...flags];
+  }
+  const options = [
+    "enabled",
+    "reportOnFailure",
+    "reporter=lcovonly",
+    "clean=false",
+    `reportsDirectory=${launch.folder}`,
+  ];
+  if (!args.some((arg) => /^--coverage(\.enabled)?(=true)?$/.test(arg))) {
+    options.push(...METRICS.map((metric) => `thresholds.${metric}=0`));
+  }
+  if (fs.existsSync("src") && !mentionedInConfig(/coverage\s*:\s*\{[^}]*include/)) {
+    options.push(`include=${SOURCES}`);
+  }
+  const rest = without(kept, "--coverage", "--coverage.enabled", "--coverage.reportsDirectory=");
+  return [...rest, ...flags, ...options.map((option) => `--coverage.${option}`)];
+}
+
+function mocha(args) {
+  endIfLingering();
+  process.env.MST_MOCHA_REPORT = launch.file("report.json");
+  const kept = without(args, "--watch", "-w", "--reporter=", "-R=");
+  return ["--reporter", require.resolve("./mocha-reporter.cjs"), ...kept];
+}
+
+function eslint(args) {
+  const kept = without(args, "--fix", "--fix-type=", "--format=", "-f=", "--output-file=", "-o=");
+  return ["--format", require.resolve("./eslint-formatter.cjs"), ...kept];
+}
+
+function prettier(args) {
+  const kept = without(
+    args,
+    "--write",
+    "-w",
+    "--check",
+    "-c",
+    "--list-different",
+    "-l",
+    "--log-level=",
+  );
+  return ["--check", ...kept, "!**/.gran-maestro/**", "!**/devflow-docs/**"];
+}
+
+const TOOLS = {
+  test: [
+    [jest, /\/(jest(-cli)?\/bin\/jest|react-scripts\/scripts\/test)\.js$/],
+    [vitest, /\/vitest\/(vitest\.mjs|dist\/cli\.js)$/],
+    [mocha, /\/mocha\/bin\/_?mocha(\.js)?$/],
+  ],
+  lint: [
+    [eslint, /\/eslint\/bin\/eslint\.js$/],
+    [prettier, /\/prettier\/(bin\/prettier\.cjs|bin-prettier\.js)$/],
+  ],
+};
+
+function entryPoint() {
+  try {
+    return fs.realpathSync(process.argv[1]).replaceAll("\\", "/");
+  } catch {
+    return "";
+  }
+}
+
+if (process.env.NODE_TEST_CONTEXT) {
+  delete process.env.MST_PROBE;
+} else if (launch.settings && require("worker_threads").isMainThread) {
+  const entry = entryPoint();
+  const [tool] = TOOLS[launch.settings.step].find(([, path]) => path.test(entry)) ?? [];
+  if (tool) {
+    launch.begin(tool.name);
+    process.argv.push(...tool(process.argv.splice(2), launch.settings.coverage));
+  }
+}

@@ -1,0 +1,95 @@
+"""Run a package script as it is written, and still get reports from the tools that it starts.
+
+Flags added to `npm test` reach only a script's last command. So NODE_OPTIONS preloads
+`probes/preload.cjs` into each node process, which gives a known tool its reporter flags.
+"""
+
+from __future__ import annotations
+
+import functools
+import json
+import re
+import shlex
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+from maestro.checks.readers import lcov
+from maestro.checks.readers.reading import Reader, Run
+from maestro.checks.results import FileCoverage, Step
+from maestro.checks.toolchains.base import Check, UnmeasuredError, Watch, extended, shell
+from maestro.checks.toolchains.node import lint_reports, runner_reports, typescript
+from maestro.checks.toolchains.node.package import Package
+
+_PROBES = Path(__file__).with_name("probes")
+_NODE_TEST = re.compile(r"\b(?:node|tsx)\b[^&|;\n]*? --test(?![\w-])")
+_BUN_TEST = re.compile(r"\bbun test\b")
+_TOOL = re.compile(r"\b(?:vitest|jest|mocha|eslint|prettier|tsc|bun test|node(?= .*--test\b))\b")
+_LITTER = ("coverage", ".nyc_output", ".eslintcache", "tsconfig.tsbuildinfo")
+_MANAGERS_INSTALL_NOTHING = {
+    "npm_config_manage_package_manager_versions": "false",
+    "npm_config_package_manager_strict": "false",
+    "npm_config_verify_deps_before_run": "false",
+}
+
+
+def script_check(package: Package, name: str, step: Step, coverage: bool) -> Check:
+    """The check that runs one of the package's scripts."""
+    script, manager, reports = package.script(name), package.manager(), package.unit.new_folder()
+    argv = [manager, "run", name]
+    own = package.own_text(name)
+    if sys.platform != "win32" and (edited := _with_flags(own, reports, coverage)) != own:
+        parts = (package.own_text(f"pre{name}"), edited, package.own_text(f"post{name}"))
+        argv = shell(" && ".join(f"({part})" for part in parts if part))
+    tools = set(_TOOL.findall(script))
+    tool = tools.pop() if len(tools) == 1 else f"{manager} run {name}"
+    return Check(tool, argv, _watch(package, step, coverage, script, reports, manager), script)
+
+
+def watch(package: Package, step: Step, coverage: bool, script: str) -> Watch:
+    return _watch(package, step, coverage, script, package.unit.new_folder(), package.manager())
+
+
+def _watch(
+    package: Package, step: Step, coverage: bool, script: str, reports: Path, manager: str
+) -> Watch:
+    env = dict(_MANAGERS_INSTALL_NOTHING) if manager == "pnpm" else {}
+    readers: list[Reader] = [typescript.read]
+    if step in ("lint", "test"):
+        preload = json.dumps(str(_PROBES / "preload.cjs"), ensure_ascii=False)
+        env |= extended("NODE_OPTIONS", f"--require {preload}", *_node_test_options(script))
+        env["MST_PROBE"] = json.dumps({"reports": str(reports), "step": step, "coverage": coverage})
+        read = lint_reports.read if step == "lint" else runner_reports.read
+        readers = [functools.partial(read, unit=package.unit, reports=reports)]
+    measure = functools.partial(_measure, reports=reports)
+    return Watch(readers, env, package.programs, measure, _LITTER)
+
+
+def _node_test_options(script: str) -> list[str]:
+    """node wants a destination for each reporter as soon as there are two."""
+    if not _NODE_TEST.search(script):
+        return []
+    ours = [f"--test-reporter={(_PROBES / 'node-test.cjs').as_uri()}"]
+    own = len(re.findall(r"--test-reporter[ =]", script))
+    ours += [] if own else ["--test-reporter=spec"]
+    undirected = len(ours) + own - script.count("--test-reporter-destination")
+    return ours + ["--test-reporter-destination=stdout"] * undirected
+
+
+def _with_flags(script: str, reports: Path, coverage: bool) -> str:
+    """The script with what no environment variable can pass on."""
+    script = script.replace("NODE_OPTIONS=", 'NODE_OPTIONS="$NODE_OPTIONS "')
+    bun = ["--reporter=junit", f"--reporter-outfile={reports / 'bun.xml'}"]
+    if coverage:
+        bun += ["--coverage", "--coverage-reporter=lcov", f"--coverage-dir={reports / 'bun'}"]
+        node = ["--experimental-test-coverage"]
+        script = _NODE_TEST.sub(lambda found: f"{found[0]} {shlex.join(node)}", script)
+    return _BUN_TEST.sub(lambda found: f"{found[0]} {shlex.join(bun)}", script)
+
+
+def _measure(run: Run, *, reports: Path) -> Mapping[str, FileCoverage]:
+    if found := sorted(reports.glob("*/lcov.info")):
+        return lcov.read(run, found)
+    if any(reports.glob("*/no-coverage-provider")):
+        raise UnmeasuredError("vitest needs @vitest/coverage-v8, which is not installed")
+    raise UnmeasuredError("the test script's runner wrote none; see verify.commands.test.lcov")
