@@ -1,4 +1,4 @@
-"""Secrets that are known by their place: in a header, an address, a command or a statement."""
+"""Secrets that are known by their place: in a header, a URL, a command or a statement."""
 
 from __future__ import annotations
 
@@ -6,10 +6,18 @@ import re
 from collections.abc import Iterator
 
 from maestro.solutions.scrub import shapes
-from maestro.solutions.scrub.rule import START, Finding, Rule, words
+from maestro.solutions.scrub.rule import START, Finding, Rule, lines_with, words
 
-_ARGUMENT = r"""(?P<q>["'])?(?P<it>(?(q)[^"'\n]{1,200}|[^\s"'`-][^\s"'`]*))"""
+_ARGUMENT = r"""(?P<q>["'])?(?P<it>(?(q)[^"'\n]{1,200}|[^\s"'`-][^\s"'`]{0,200}))"""
 _SAME_COMMAND = r"\b[^\n|;&]{0,200}? "
+_HEADER_JOINT = r"""[\\"'\]]{0,4}[ \t]{0,4}(?:=>|[:=,])[ \t\\"'\[]{0,8}"""
+_QUERY_VALUE = r"(?P<it>[\w.~%+/=-]+)"
+
+_COOKIE_HEADER = rf"""(?i)(?:cookie{_HEADER_JOINT}|(?:--cookie| -b) ["']?)(?=[\w.-]{{1,80}}=)"""
+_COOKIE = r"""(?x)
+    (?P<name>[\w.-]{1,80}) = (?P<q>"(?=\w))? (?P<it>[^\s;"'\\`]*) (?(q)"?)
+    (?:\ [^;\n]{0,30}\ GMT)? (?:;\ ?(?:(?i:secure|httponly|partitioned);\ ?){0,3})?
+"""
 _COOKIE_ATTRIBUTES = words("path domain expires max-age samesite priority version comment")
 
 
@@ -23,22 +31,29 @@ def _is_no_word(match: re.Match[str]) -> bool:
 
 
 def _is_random(match: re.Match[str]) -> bool:
-    return shapes.is_random(match["it"], 12)
+    return shapes.is_random(match["it"], 12) and not shapes.is_code(match["it"])
 
 
-def _flag(programs: str, flag: str) -> Rule:
+def _is_credential(match: re.Match[str]) -> bool:
+    """After a known scheme even a word is one, unless it is a variable or talk about the header."""
+    is_talk = re.fullmatch(r"[A-Z_]+|\w*(?i:token|key|credentials?|header|scheme)\W?", match["it"])
+    return _is_no_word(match) or (_is_value(match) and bool(match["scheme"]) and not is_talk)
+
+
+def _flag(flag: str, *programs: str) -> Rule:
     """A short flag, which means a password only to these programs."""
-    pattern = rf"\b(?:{programs}){_SAME_COMMAND}{flag}{_ARGUMENT}"
-    return Rule("password", pattern, hints=tuple(programs.split("|")), when=_is_value)
+    pattern = rf"\b(?:{'|'.join(programs)})(?:{_SAME_COMMAND}){flag}{_ARGUMENT}"
+    return Rule("password", pattern, hints=tuple(map(str.lower, programs)), when=_is_value)
 
 
-RULES = (
+_HEADERS = (
     Rule(
         "authorization",
-        r"""(?i)authorization[\\"'\]]{0,4}[ \t]{0,4}(?:=>|[:=,])[ \t\\"'\[]{0,8}"""
-        r"(?:[a-z][\w-]{1,15} {1,4}(?=[\w+/<$*{]))?(?P<it>[\w.~+/=:|%-]{6,})",
+        rf"(?i)authorization{_HEADER_JOINT}"
+        r"(?:(?:(?P<scheme>bearer|basic|token)|[a-z][\w-]{1,15}) {1,4}(?=[\w+/<$*{-]))?"
+        r"(?P<it>[\w.~+/=:|%-]{6,})",
         hints=("authorization",),
-        when=_is_no_word,
+        when=_is_credential,
     ),
     Rule(
         "authorization",
@@ -46,16 +61,33 @@ RULES = (
         hints=("bearer",),
         when=_is_no_word,
     ),
+    Rule("authorization", r'Digest [^\n]{0,400}?response="(?P<it>\w+)', hints=("digest ",)),
     Rule("authorization", r"\bBasic (?P<it>[A-Za-z0-9+/=]+)", hints=("basic ",), when=_is_random),
+)
+
+_URLS = (
     # scheme://user:password@host. The password may hold `@` or `/`, and the user may be empty.
     Rule(
         "password",
-        r"""://[^\s:/"']{0,100}:(?!\d{1,5}[/?,])(?P<it>[^\s"'/]{1,2000}|[^\s"'@]{1,200})@(?=[\w<\[$/{])""",
+        r"""://[^\s:/"']{0,100}:(?!\d{1,5}[/?,])"""
+        r"""(?P<it>[^\s"'/]{1,2000}|[^\s"'@]{1,200})@(?=[\w<\[$/{])""",
         hints=("@",),
         when=_is_value,
     ),
     Rule("token", r"://(?P<it>[\w%.~-]{12,2000})(?::[\w-]{0,20})?@", hints=("@",), when=_is_random),
-    # Go's MySQL driver, and Oracle.
+    Rule(
+        "token",
+        rf"(?i)[?&](?:(?:access_|api_|auth_)?token|api_?key)={_QUERY_VALUE}",
+        hints=("token=", "key="),
+    ),
+    Rule("token", r"(?i)(?:token|api_?key|password)%3D(?P<it>[\w.~-]+)", hints=("%3d",)),
+    Rule(
+        "token",
+        rf"[?&](?:code|appid|ticket)={_QUERY_VALUE}",
+        hints=("code=", "appid=", "ticket="),
+        when=_is_random,
+    ),
+    # Go's MySQL driver, Oracle, and a line of .pgpass.
     Rule(
         "password",
         r"\w:(?P<it>[^\s:]{1,200})@(?:tcp|unix)\(",
@@ -69,42 +101,46 @@ RULES = (
         when=_is_value,
     ),
     Rule(
-        "token",
-        r"(?i)[?&](?:(?:access_|api_|auth_)?token|api_?key)=(?P<it>[\w.~%+/=-]+)",
-        hints=("token=", "key="),
-    ),
-    Rule("token", r"[?&](?:code|appid|ticket)=(?P<it>[\w.~%+/=-]+)", hints=("?",), when=_is_random),
-    Rule(
         "password",
-        rf"""\bcurl{_SAME_COMMAND}(?:-[uU] ?|--(?:proxy-)?user[ =])["']?[^\s:"']{{0,100}}:(?P<it>[^\s"']+)""",
-        hints=("curl",),
+        r"(?m)^[\w.*<>-]{1,200}:5432:[\w*-]{1,64}:[\w*-]{1,64}:(?P<it>\S+)",
+        hints=(":5432:",),
         when=_is_value,
     ),
-    _flag("mysql|mysqldump|mysqladmin|mariadb", "-p"),
-    _flag(
-        "sshpass|mongo|mongosh|mongodump|mongorestore|docker login|podman login|az login|oc login|registry login",
-        "-p ?",
-    ),
-    _flag("redis-cli|valkey-cli", "-a "),
-    _flag("sqlcmd|mosquitto_pub|mosquitto_sub", "-P ?"),
-    _flag("ldapsearch|ldapadd|ldapmodify", "-w "),
-    _flag("openssl", "-pass(?:in|out)? pass:"),
+)
+
+_COMMANDS = (
+    _flag("""(?:-[uU] ?|--(?:proxy-)?user[ =])["']?[^\\s:"']{0,100}:""", "curl"),
+    _flag("-p", "mysql", "mysqldump", "mysqladmin", "mariadb", "7z"),
+    _flag("-p ?", "sshpass", "mongo", "mongosh", "mongodump", "mongorestore", "twine"),
+    _flag("-p ", "docker login", "podman login", "az login", "oc login", "registry login"),
+    _flag("-a ", "redis-cli", "valkey-cli"),
+    _flag("-P ?", "sqlcmd", "mosquitto_pub", "mosquitto_sub", "zip", "unzip"),
+    _flag("-w ", "ldapsearch", "ldapadd", "ldapmodify"),
+    _flag("(?:-pass(?:in|out|word)? pass:|-k )", "openssl"),
+    _flag("(?:-String )?(?=[\"'])", "ConvertTo-SecureString"),
     Rule(
         "password",
-        rf"\becho (?:-n )?{_ARGUMENT}[\"']? ?\|[^\n|]{{0,200}}(?:--password-stdin|--with-token|sudo -S)",
-        hints=("-stdin", "--with-token", "sudo -s"),
+        rf"\becho (?:-n )?{_ARGUMENT}[\"']? ?\|[^\n|]{{0,200}}"
+        r"(?:--password-stdin|--with-token|sudo -S|chpasswd)",
+        hints=("-stdin", "--with-token", "sudo -s", "chpasswd"),
         when=_is_value,
     ),
+)
+
+_STATEMENTS = (
     Rule(
         "password",
-        r"(?:(?i:identified (?:with \w{1,40} )?by|(?:with|encrypted|login) password)|PASSWORD)[ (]'(?P<it>[^'\n]{1,200})'",
+        r"(?:(?i:identified (?:with \w{1,40} )?by|(?:with|encrypted|login) password)|PASSWORD)"
+        r"""[ (](?P<q>["'])(?P<it>[^\n]{1,200}?)(?P=q)""",
         hints=("identified", "password"),
         when=_is_value,
     ),
     # The password is hunter22. API key provided: 3f9a….
     Rule(
         "password",
-        r"""(?:(?i:password|passphrase) (?:is|was|set to):?|(?:비밀번호|암호|패스워드)[는은가]) ["'`]?(?P<it>[!#-&(-_a-~]{6,200})""",
+        r"(?:(?i:password|passphrase) (?:is|was|set to|for \S{1,60}):?"
+        r"|(?:비밀번호|암호|패스워드)[는은가를])"
+        r""" ["'`]?(?P<it>[!#-&(-_a-~]{6,200})""",
         hints=("pass", "비밀번호", "암호", "패스워드"),
         when=_is_no_word,
     ),
@@ -114,31 +150,30 @@ RULES = (
         hints=("key ", "token ", "secret "),
         when=_is_random,
     ),
-    # os.getenv("DB_PASSWORD", "…"), define('DB_PASSWORD', '…'), password == "…".
+    # os.getenv("DB_PASSWORD", "…"), define('DB_PASSWORD', '…'), setPassword("…"), auth=("me", "…").
     Rule(
         "password",
-        r"""(?i:password|passwd|secret|token|api.?key)(?:["'], ?| ===? )["'](?P<it>[^\s"']{6,200})["']""",
-        hints=("pass", "secret", "token", "key"),
+        r"""(?:(?i:password|passwd|secret|token|api.?key|_salt)(?:["'], ?b?| ===? |\()"""
+        r"""|(?:auth=|Auth|\.login|Credentials?)\(["'][^"'\n]{1,80}["'], ?)"""
+        r"""["'](?P<it>[^\s"'][^\n"']{5,200})["']""",
+        hints=("pass", "secret", "token", "key", "salt", "auth", "login", "credential"),
         when=_is_no_word,
-    ),
-    # A line of .pgpass.
-    Rule(
-        "password",
-        r"(?m)^[\w.*-]{1,200}:5432:[\w*-]{1,64}:[\w*-]{1,64}:(?P<it>\S+)",
-        hints=(":5432:",),
-        when=_is_value,
     ),
 )
 
+RULES = (*_HEADERS, *_URLS, *_COMMANDS, *_STATEMENTS)
 
-def cookies(text: str) -> Iterator[Finding]:
+
+def cookies(text: str, lowered: str) -> Iterator[Finding]:
     """The value of every cookie in a header or a curl command. Names and attributes stay."""
-    header = r"""(?i)(?:cookie[\\"'\]]{0,4} ?(?:=>|[:=])|--cookie| -b)[ \t\\"'\[]{1,8}(?=[\w.-]{1,80}=)"""
-    pair = r"""(?P<name>[\w.-]{1,80})=(?P<q>")?(?P<it>(?(q)[^"\s;]*|[^\s;"'\\`]*))"?(?:, [^;\n]{0,30} GMT)?(?:; ?(?:(?i:secure|httponly); ?)*)?"""
-    at = 0
-    while opening := re.compile(header).search(text, at):
-        at = opening.end()
-        while cookie := re.compile(pair).match(text, at):
+    for at, end in lines_with(("cookie", " -b "), lowered):
+        yield from _cookies_in_line(text, at, end)
+
+
+def _cookies_in_line(text: str, at: int, end: int) -> Iterator[Finding]:
+    while header := re.compile(_COOKIE_HEADER).search(text, at, end):
+        at = header.end()
+        while cookie := re.compile(_COOKIE).match(text, at, end):
             at = cookie.end()
             if cookie["name"].lower() not in _COOKIE_ATTRIBUTES and _is_value(cookie):
                 yield Finding(*cookie.span("it"), "cookie")

@@ -14,9 +14,9 @@ _BODY_LINE = rf"{_LINE_BREAK}{{1,2}}[^\n]{{0,80}}?(?P<it>[A-Za-z0-9+/=]{{20,}})"
 _LAST_LINE = rf"{_LINE_BREAK}[ \t]*(?P<it>[A-Za-z0-9+/=]+)(?![^\r\n\\\"'])"
 
 
-def find(text: str) -> Iterator[Finding]:
+def find(text: str, lowered: str) -> Iterator[Finding]:
     """What lies between each BEGIN and its END; without an END, the lines of base64 that follow."""
-    if "PRIVATE KEY" not in text:
+    if "private key" not in lowered:
         return
     markers = list(re.finditer(_MARKER, text))
     for marker, following in zip(markers, [*markers[1:], None], strict=False):

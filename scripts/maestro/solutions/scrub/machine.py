@@ -13,7 +13,7 @@ from maestro.solutions.scrub.rule import HOSTNAME, USER_HOME, USERNAME, Rule, wo
 
 # Names that people and machines really have, and that also mean something in an error or in prose.
 _ORDINARY = COMMON_ACCOUNTS | words("""
-    localhost local host home server client desktop laptop computer machine workstation office work
+    local host home server client desktop laptop computer machine workstation office work
     main master primary backup prod production staging sandbox container devbox box cloud cluster
     linux windows mac macbook arch archlinux kali nixos raspberrypi code coder data database demo
     shell bash console core base lab media storage gateway proxy router owner operator manager
@@ -21,6 +21,8 @@ _ORDINARY = COMMON_ACCOUNTS | words("""
     max min mark will bill pat rob bob art ray may june april august grant frank chase drew hunter
     jack rich sky dean lee page lane long young park song sun moon han white black brown green gray
     king hope joy rose dawn miles chip cliff don sue tab val lib bin sys log job dart swift julia
+    error file module path line process memory disk network cache queue index view model shop store
+    blog docs mail chat game video project package library tool script task event report monitor
     ada pascal perl crystal jade jasmine mocha django flask spark atlas phoenix titan apollo nova
 """)
 

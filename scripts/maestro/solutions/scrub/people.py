@@ -1,4 +1,4 @@
-"""What names a person: home folders, user names and email addresses."""
+"""What names a person: home folders, email addresses and user names."""
 
 from __future__ import annotations
 
@@ -9,121 +9,117 @@ from maestro.solutions.scrub.rule import EMAIL, USER_HOME, USERNAME, Rule, befor
 COMMON_ACCOUNTS = words("""
     root admin administrator user username guest test tester app api web www www-data dev developer
     git hg svn ci build builder runner deploy deployer jenkins docker node python java ruby go rust
-    ubuntu debian centos fedora alpine ec2-user vagrant vscode codespace nobody daemon system default
+    ubuntu debian centos fedora alpine ec2-user vagrant vscode codespace nobody daemon system
     postgres mysql redis mongo oracle sa nginx apache service worker agent me you name none null
     oauth2 x-access-token gitlab-ci-token __token__ token anonymous unknown undefined staff wheel
+    default localhost
 """)
-"""Accounts that every machine has, and so name nobody."""
+"""Names that every machine has, and so point to nobody."""
 
-_NAME = r"\w(?:[\w.@-]{0,62}\w)?"
-_ACCOUNT = r"(?P<it>[^\W\d][\w.-]{0,62})"
-_PATH_START = r"(?:(?<![\w.~/>})\]*-])|(?<=file://)|(?<=-[ILFBCov])|(?<=\\[nt])|(?<=-isystem)|(?<=\.\.)|(?<=[\s\d]>)|(?<=:///\.)|(?<=://))"
-_MOUNT = r"(?:/mnt/[a-z]|/cygdrive/[a-z]|/[a-z]|/host_mnt|/System/Volumes/Data|/var|/usr|/export|/data|/mnt|/nfs|/@fs)?"
-_SHARED = r"(?!(?i:Shared|Public|Default|All Users|linuxbrew)(?![\w.-]))"
-_SLASH = r"(?:\\{1,8}|/)"
+ACCOUNT = r"[^\W\d](?:[\w.-]{0,62}\w)?"
+_IT = rf"(?P<it>{ACCOUNT})"
+_SHARED = r"(?!(?i:Shared|Public|Default|All\ Users|linuxbrew)(?![\w.-]))"
+
+_UNIX_HOME = rf"""(?x)
+    (?=[/\\])
+    # Not inside a URL or a relative path, but after a compiler's flag or an escape.
+    (?: (?<![\w.~/>}})\]*@-]) | (?<=://) | (?<=:///) | (?<=-[ILFBCov]) | (?<=-isystem) | (?<=\\[nt])
+      | (?<=[\s\d]>) | (?<=:-) | (?<=[가-힣]) )
+    (?: /mnt/[a-z] | /cygdrive/[a-z] | /[a-z] | /host_mnt | /System/Volumes/Data | /@fs
+      | /var | /usr | /export | /data | /mnt | /nfs )?
+    \\?/ (?:home|Users) \\?/ {_SHARED} \w(?:[\w.@-]{{0,62}}\w)?
+    (?: (?:\\?\ [A-Z][\w.-]{{0,30}}){{1,2}} (?=/) )?
+"""
+
+# A name may hold spaces, which only a following separator or quote can show.
+_WINDOWS_HOME = rf"""(?xi)
+    (?: (?:(?<![a-z])|(?<=\\n)|(?<=-I)) [a-z](?::|%3A) | \\\\wsl[$.\w]{{1,12}}\\[\w.-]{{1,40}}
+      | (?<==)(?=\\) )
+    (?:\\{{1,8}}|/{{1,2}}) (?:Users|Documents\ and\ Settings|home) (?:\\{{1,8}}|/{{1,2}}) {_SHARED}
+    (?: [\w.~%'-]{{1,40}} (?:\ [\w.~'()-]{{1,40}}){{0,3}} (?=[\\/])
+      | \w{{1,40}} (?:\ \w{{1,40}}){{1,2}} (?=["'>])
+      | [\w.~-]{{0,63}}\w (?-i:\ [A-Z][a-z]{{1,30}}(?![^\r\n;]))? )
+"""
+
+_MAILBOX = r"""(?xa)
+    (?<!\\) (?:(?<![\w.+-])|(?<=\\n)) \w[\w.+'-]{0,63} (?:@|%40)
+    (?:[A-Za-z0-9-]{1,63}\.){1,8} [A-Za-z]{2,24} (?![\w-])
+"""
+
+# pkg@1.2.3-rc.final, icon@2x.png, getty@tty1.service, curve25519-sha256@libssh.org
+_NO_DOMAIN = r"""(?x)
+    ^v?\d+[.x]\d | ^\dx\. | ^(?:openssh\.com|libssh\.org)$
+  | \.(?:png|jpe?g|svg|js|ts|json|tgz|service|socket|patch|[A-Z][a-z]{3,})$
+"""
+
+_LISTING = r"[-dl][-rwxsStT]{9}[@+.]? {1,8}\d{1,6} "
 
 
-def _is_personal(match: re.Match[str]) -> bool:
+def is_personal(match: re.Match[str]) -> bool:
+    """Whether the name that a rule found could point to someone."""
     return match["it"].lower() not in COMMON_ACCOUNTS
 
 
 def _is_folder(match: re.Match[str]) -> bool:
-    """Not a route, as in `GET /home/feed`, nor a file, as in `/home/index.html`."""
-    route = re.search(
-        r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|[Rr]oute)\]?:? +[\"']?$", before(match, 14)
-    )
-    return not route and not re.search(r"\.(?:html?|[jt]sx?|php|css|vue|png|json)$", match[0])
+    """Not a route, as in `GET /home/feed`, nor a page, as in `/home/index.html`."""
+    if re.search(r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|[Rr]oute)\]?:? +[\"']?$", before(match, 14)):
+        return False
+    return not re.search(r"\.(?:html?|[jt]sx?|php|css|vue|png|json)$", match[0])
 
 
 def _is_mailbox(match: re.Match[str]) -> bool:
     local, domain = re.split("@|%40", match[0], maxsplit=1)
-    if local in ("git", "hg") or re.search(r"://[^\s/]*$", before(match, 200)):
-        return False
-    # icon@2x.png, getty@tty1.service, pkg@1.2.3-rc.final, curve25519-sha256@libssh.org
-    return not re.search(
-        r"^v?\d+[.x]\d|^\dx\.|^(?:openssh\.com|libssh\.org)$"
-        r"|\.(?:png|jpe?g|svg|js|ts|json|tgz|service|socket|patch|[A-Z][a-z]+)$",
-        domain,
-    )
+    is_login = local in ("git", "hg") or re.search(r"://[^\s/]*$", before(match, 200))
+    return not is_login and not re.search(_NO_DOMAIN, domain)
 
 
-def _user(pattern: str, *hints: str) -> Rule:
-    return Rule("user-name", pattern, USERNAME, hints, _is_personal)
+def user(pattern: str, *hints: str) -> Rule:
+    """A rule for a user's name."""
+    return Rule("user-name", pattern, USERNAME, hints, is_personal)
 
 
 RULES = (
-    Rule(
-        "home-path",
-        rf"(?=[/\\]){_PATH_START}{_MOUNT}\\?/(?:home|Users)\\?/{_SHARED}{_NAME}(?:(?:\\? [A-Z][\w.-]{{0,30}}){{1,2}}(?=/))?",
-        USER_HOME,
-        ("/home", "/users"),
-        _is_folder,
-    ),
-    # A Windows name may hold spaces, which only a following separator or quote can show.
-    Rule(
-        "home-path",
-        rf"(?i)(?:(?<![a-z])|(?<=\\n)|(?<=-I))(?:[a-z](?::|%3A)|\\\\wsl[$.\w]{{1,12}}\\[\w.-]{{1,40}}|(?<==)(?=\\)){_SLASH}(?:Users|Documents and Settings|home){_SLASH}{_SHARED}"
-        rf"(?:[\w.~%'-]{{1,40}}(?: [\w.~'()-]{{1,40}}){{0,3}}(?=[\\/])|\w{{1,40}}(?: \w{{1,40}}){{1,2}}(?=[\"'>])|[\w.~-]{{0,63}}\w)",
-        USER_HOME,
-        ("users", "documents and settings", "\\home"),
-    ),
-    Rule(
-        "email",
-        r"(?a)(?<!\\)(?:(?<![\w.+-])|(?<=\\n))\w[\w.+'-]{0,63}(?:@|%40)(?:[A-Za-z0-9-]{1,63}\.){1,8}[A-Za-z]{2,24}(?![\w-])",
-        EMAIL,
-        ("@", "%40"),
-        _is_mailbox,
-    ),
+    Rule("home-path", _UNIX_HOME, USER_HOME, ("/home", "/users"), _is_folder),
+    Rule("home-path", _WINDOWS_HOME, USER_HOME, ("users", "documents and settings", "\\home")),
+    Rule("email", _MAILBOX, EMAIL, ("@", "%40"), _is_mailbox),
     # Folders named after their owner.
-    _user(
-        r"(?:pytest-of-|hsperfdata_|/run/media/|/var/mail/|(?<![\w/])-(?:Users|home)-|/-(?:Users|home)-)(?P<it>\w[\w.]{0,62})",
-        "pytest-of-",
-        "hsperf",
-        "/media/",
-        "/mail/",
-        "-users-",
-        "-home-",
-    ),
-    _user(r"(?i:%2F(?:Users|home)%2F)(?P<it>[\w.-]{1,63})", "%2f"),
-    _user(r"(?<![^\s\"'=:])~(?P<it>[a-z][\w.]{1,31})(?=/\.)", "~"),
+    user(rf"(?:pytest-of-|hsperfdata_|/run/media/|/var/mail/){_IT}", "-of-", "hsperf", "/m"),
+    user(rf"(?:\.\./|[\w}}]/)Users/{_IT}/(?:Library|Desktop|Documents|Downloads|\.)", "/users/"),
+    user(rf"\.\./\.\./(?:Users|home)/{_IT}/", "../users/", "../home/"),
+    user(r"(?<!\w)-(?:Users|home)-(?P<it>\w[\w.]{0,62})", "-users-", "-home-"),
+    user(rf"(?i:%2F(?:Users|home)%2F){_IT}", "%2f"),
+    user(rf"(?<![^\s\"'=:])~{_IT}(?=/)", "~"),
     # Logins.
-    _user(rf"://{_ACCOUNT}(?::[^\s@/]{{0,200}})?@", "@"),
-    _user(
-        rf"(?<![\w.@/-]){_ACCOUNT}@(?:<HOSTNAME>|localhost\b|\d{{1,3}}(?:\.\d{{1,3}}){{3}})", "@"
+    user(rf"://{_IT}(?::[^\s@/]{{0,200}})?@", "@"),
+    user(rf"(?<![\w.@/-]){_IT}@(?:<HOSTNAME>|localhost\b|\d{{1,3}}(?:\.\d{{1,3}}){{3}})", "@"),
+    user(rf"(?:\b(?i:for|as) user|\bUser) \\?[\"'](?:\w{{1,20}}\\)?{_IT}\\?[\"']", "user "),
+    user(rf"(?<![\w.(-])(?<!, )user(?:name)?={_IT}(?=[ &;])(?<!username)", "user"),
+    user(
+        rf"(?<![\w\\/:.>])(?!HK|NT |BUILTIN)[A-Z]{{3,15}}\\(?![nrt])(?=[a-z]){_IT}(?![\w\\.])", "\\"
     ),
-    _user(
-        rf"(?:(?i:\b(?:for|as) user|\buser ?name|\blogin name)|\brole(?= \S{{1,66}} does not exist)|\bUser(?= ')) \\?[\"'](?:\w{{1,20}}\\)?{_ACCOUNT}\\?[\"']",
-        "user",
-        "role",
-        "login",
-    ),
-    _user(
-        rf"(?:\b(?:USER|USERNAME|LOGNAME|PGUSER|User I[Dd]|[Uu]sername)|_USER(?:NAME)?|-Duser\.name|--user(?:name)?)=[\"']?{_ACCOUNT}(?=[\s;\"'&]|$)(?<!username)",
+    user(rf"\brole \"{_IT}\" does not exist", "role "),
+    user(rf"(?i:user_?name|\blogin)[\"']?: ?[\"']{_IT}[\"']", "name", "login"),
+    user(
+        r"(?:\b(?:USER|USERNAME|LOGNAME|PGUSER|User I[Dd])|_USER(?:NAME)?|-Duser\.name"
+        rf"|--user(?:name)?)=[\"']?{_IT}(?![^\s;\"'&])",
         "user",
         "logname",
     ),
-    _user(rf"(?:\b[ug]id=|\bgroups=)\d{{1,10}}\({_ACCOUNT}\)", "id="),
-    _user(
-        rf"(?:(?:Accepted|Failed) (?:password|publickey) for(?: invalid user)?|[Ii]nvalid user) {_ACCOUNT}(?= from )",
-        " from ",
+    # What sshd, sudo, id, ps, ls, git and cloud tools print.
+    user(rf"(?:(?:password|publickey) for|[Ii]nvalid user) {_IT} from ", " from "),
+    user(
+        rf"(?:\.git denied to |sudo\] password for |:\d{{12}}:user/){_IT}",
+        "denied",
+        "sudo",
+        ":user",
     ),
-    _user(
-        rf"(?:\.git denied to|sudo\] password for|arn:aws:iam::\d{{12}}:user|[Ll]ogged in (?:to \S{{1,60}} )?(?:as|account))[ /]{_ACCOUNT}(?<!\.)",
-        "denied to",
-        "sudo]",
-        "arn:",
-        "logged in",
-    ),
-    _user(rf"(?<![\w.-]){_ACCOUNT} is not in the sudoers", "sudoers"),
-    # The owner and the group in `ls -l`.
-    _user(rf"[-dl][-rwxsStT]{{9}}[@+.]? {{1,8}}\d{{1,6}} {_ACCOUNT}", "rw", "r-"),
-    _user(
-        rf"[-dl][-rwxsStT]{{9}}[@+.]? {{1,8}}\d{{1,6}} \S{{1,63}} {{1,16}}{_ACCOUNT}", "rw", "r-"
-    ),
-    _user(
-        r"(?:Author|Committer|Commit|-[Bb]y): {1,8}(?P<it>\w[\w .'-]{0,60}) <",
-        "author:",
-        "commit",
-        "-by:",
+    user(rf"[Ll]ogged in (?:to \S{{1,60}} )?(?:as|account) (?!an? |the ){_IT}", "logged in"),
+    user(rf"(?<![\w.-]){_IT} is not in the sudoers", "sudoers"),
+    user(rf"\b(?:[ug]id|groups)=\d{{1,10}}\({_IT}\)", "id="),
+    user(rf"(?m)^{_IT} {{1,20}}\d{{1,7}} +\d{{1,3}}\.\d +\d{{1,3}}\.\d +\d"),
+    user(_LISTING + _IT, "rw", "r--"),
+    user(rf"{_LISTING}\S{{1,63}} {{1,16}}{_IT}", "rw", "r--"),
+    user(
+        r"(?:Author|Committer|-[Bb]y): {1,8}(?P<it>\w[\w .'-]{0,60}) <", "author", "commit", "-by"
     ),
 )

@@ -7,7 +7,7 @@ start of a run, and a repetition that can fail is bounded. Patterns are compiled
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 REDACTED = "<REDACTED>"
@@ -36,17 +36,33 @@ class Rule(NamedTuple):
     kind: str
     pattern: str
     placeholder: str = REDACTED
-    hints: tuple[str, ...] = ("",)
-    """Lower-case text of which one must be present. It spares most texts most of the rules."""
+    hints: tuple[str, ...] = ()
+    """Lower-case text. The pattern is tried only on lines that hold one, or with none, on all."""
     when: Callable[[re.Match[str]], bool] | None = None
 
     def find(self, text: str, lowered: str) -> Iterator[Finding]:
-        if not any(hint in lowered for hint in self.hints):
-            return
-        for match in re.finditer(self.pattern, text):
-            start, end = match.span("it" if "it" in match.re.groupindex else 0)
-            if start < end and (self.when is None or self.when(match)):
-                yield Finding(start, end, self.kind, self.placeholder)
+        for stretch in lines_with(self.hints, lowered) if self.hints else [(0, len(text))]:
+            for match in re.compile(self.pattern).finditer(text, *stretch):
+                start, end = match.span("it" if "it" in match.re.groupindex else 0)
+                if start < end and (self.when is None or self.when(match)):
+                    yield Finding(start, end, self.kind, self.placeholder)
+
+
+def lower(text: str) -> str:
+    """Lower case, with every character in its place: only `İ` would become two."""
+    return text.replace("İ", "I").lower()
+
+
+def lines_with(hints: Iterable[str], lowered: str) -> list[tuple[int, int]]:
+    """The start and end of each line that holds a hint, in order."""
+    found = set()
+    for hint in hints:
+        at = lowered.find(hint)
+        while at >= 0:
+            end = lowered.find("\n", at) + 1 or len(lowered)
+            found.add((lowered.rfind("\n", 0, at) + 1, end))
+            at = lowered.find(hint, end)
+    return sorted(found)
 
 
 def before(match: re.Match[str], width: int = 60) -> str:

@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from maestro.core import limits
 from maestro.core.errors import MstError
-from maestro.core.text import strip_ansi
+from maestro.core.text import format_size, strip_ansi
 from maestro.solutions.scrub import credentials, fields, hosts, key_blocks, people, tokens
-from maestro.solutions.scrub.rule import PLACEHOLDER, REDACTED, Finding, Rule
+from maestro.solutions.scrub.rule import PLACEHOLDER, REDACTED, Finding, Rule, lower
 
 if TYPE_CHECKING:
     from maestro.core.config import Config
 
 _RULES = (*credentials.RULES, *tokens.RULES, *people.RULES, *hosts.RULES)
+_PLACEHOLDERS = Rule("placeholder", f"(?:{PLACEHOLDER})+")
 _FINDERS = (key_blocks.find, credentials.cookies, fields.find)
 
 # A replacement can uncover more, as `<HOSTNAME>` does the user in front of it. Real text settles
@@ -77,14 +78,14 @@ class Scrubber:
         return sorted(dict.fromkeys(leaks), key=lambda leak: leak.line)
 
     def _find(self, text: str, rules: Iterable[Rule]) -> list[Finding]:
-        lowered = text.lower()
-        found = [finding for finder in _FINDERS for finding in finder(text)]
+        lowered = lower(text)
+        found = [finding for finder in _FINDERS for finding in finder(text, lowered)]
         found += [finding for rule in rules for finding in rule.find(text, lowered)]
         if not found:
             return []
-        keepers = (Rule("done", f"(?:{PLACEHOLDER})+"), *self._allow)
-        kept = list(_merged(span for rule in keepers for span in rule.find(text, lowered)))
-        return list(_merged(finding for finding in found if not _inside(finding, kept)))
+        done = list(_PLACEHOLDERS.find(text, lowered))
+        allowed = list(_merged(span for rule in self._allow for span in rule.find(text, lowered)))
+        return list(_merged(f for f in found if not (_inside(f, done) or _excused(f, allowed))))
 
 
 def refuse_oversized(text: str) -> None:
@@ -92,7 +93,7 @@ def refuse_oversized(text: str) -> None:
     limit = limits.LOG_BYTES
     if len(text) > limit or len(text.encode("utf-8", "replace")) > limit:
         raise MstError(
-            f"The text is larger than {limit // limits.MIB} MiB. Pass only the part with the error."
+            f"the text is larger than the limit of {format_size(limit)}; pass only the error"
         )
 
 
@@ -112,6 +113,14 @@ def _inside(finding: Finding, spans: list[Finding]) -> bool:
     return index > 0 and finding.end <= spans[index - 1].end
 
 
+def _excused(finding: Finding, allowed: list[Finding]) -> bool:
+    """An exception must cover all of a secret, and need only touch a name or an address."""
+    if finding.placeholder == REDACTED:
+        return _inside(finding, allowed)
+    index = bisect.bisect_left(allowed, finding.end, key=lambda span: span.start)
+    return index > 0 and finding.start < allowed[index - 1].end
+
+
 def _merged(findings: Iterable[Finding]) -> Iterator[Finding]:
     """In order, with overlapping ones as one, so that no part of either is left."""
     current = None
@@ -127,7 +136,8 @@ def _merged(findings: Iterable[Finding]) -> Iterator[Finding]:
 
 
 def _replace(text: str, findings: list[Finding]) -> str:
-    pieces, at = [], 0
+    pieces: list[str] = []
+    at = 0
     for finding in findings:
         pieces += text[at : finding.start], finding.placeholder
         at = finding.end

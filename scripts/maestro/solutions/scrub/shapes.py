@@ -1,4 +1,4 @@
-"""What a value looks like: random, a stand-in, a word, or code."""
+"""What a value looks like: a stand-in, words, random text, or code."""
 
 from __future__ import annotations
 
@@ -6,10 +6,13 @@ import re
 
 from maestro.solutions.scrub.rule import words
 
+_SAMPLE = 300
+"""Characters of a value that are looked at, which keeps each judgement quick."""
+
 _STAND_IN = r"""(?x)
-    \W*                                     # nothing, ***, ...
-  | <[A-Za-z][\w\ .:-]*>\W*                 # <REDACTED>, <your token>
-  | \$\{.*\}\W* | \$\(.* | \$\{\{?\w* | \{\{.* | \#\{.*\} | <%.*   # expansions and templates
+    \W*                                                            # nothing, ***, ...
+  | <[A-Za-z][\w\ .:-]*>\W*                                        # <REDACTED>, <your token>
+  | \$\{.*\}\W* | \$\([a-z]+(?:\W.*)? | \$?\{\{.* | \$\{\w* | \#\{.*\} | <%.*  # templates
   | \$(?:[A-Z][A-Z0-9_]*|[a-z][a-z_]*|[a-z]+(?:[A-Z][a-z]+)+|\d|env:\w+)\W?
   | %\w+% | %(?:\(\w+\))?[sdvqr] | \{[\w.\[\]()'"!]*\}
   | (?i: x{3,} | \W*(?:redacted|filtered|hidden|masked|sensitive|omitted)(?:\ value)?\W*
@@ -19,6 +22,12 @@ _STAND_IN = r"""(?x)
 _CODE = r"""(?x)
     [&*!@$(\[{]{0,2} (?P<name>[A-Za-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]\w*)*)
     (?P<call>!?[(\[<].*)? [?!]?[)\]}>,;:.]*
+"""
+
+# Parts of names that have digits in them.
+_TECHNICAL = r"""(?xi)
+    base64 | b(?:16|32|64) | sha\d+ | md5 | utf-?8 | oauth2 | u?int\d+
+  | (?<![a-z\d]) [a-z]{1,2}\d (?=[_.>]|$)
 """
 
 NOT_A_VALUE = words("""
@@ -34,46 +43,45 @@ NOT_A_VALUE = words("""
 
 def is_stand_in(value: str) -> bool:
     """Whether this only marks the place of a value: `***`, `${TOKEN}`, `null`."""
-    return re.fullmatch(_STAND_IN, value) is not None
+    return len(value) <= _SAMPLE and re.fullmatch(_STAND_IN, value) is not None
 
 
 def is_wordy(value: str) -> bool:
     """Whether this reads as words: `expired`, `get_token`, `SecretStr`, `b64encode`."""
-    value = re.sub(
-        r"(?i)base64|b64|sha\d+|md5|utf-?8|oauth2|u?int\d+|\bu8|[_.]v\d\b", "word", value
-    )
+    value = re.sub(_TECHNICAL, "word", value[:_SAMPLE])
     if re.search(r"\d", value):
         return False
     parts = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", value)
-    if len(parts) > 2 and not re.search(r"[-_. ]", value) and len(value) < 3.4 * len(parts):
+    is_choppy = len(value) < 3.4 * len(parts) and re.search(r"[A-Z][a-z]?(?![a-z])", value)
+    if is_choppy and len(parts) > 2 and not re.search(r"[-_. :]", value):
         return False
-    return all(len(part) < 6 or _can_be_said(part) for part in parts)
+    return all(map(_can_be_said, parts))
+
+
+def is_random(value: str, shortest: int = 16) -> bool:
+    """Whether this looks generated: long, and little of it in runs that could be words."""
+    value = value[:_SAMPLE]
+    if len(value) < shortest or re.search(r"\s", value) or not re.search(r"[A-Za-z]", value):
+        return False
+    if re.fullmatch(r"[0-9a-fA-F-]+", value):
+        return True
+    runs = re.findall(r"[A-Z]?[a-z]{3,}|(?<![A-Za-z0-9])[A-Z]{3,}(?![A-Za-z0-9])|[-_./:]", value)
+    return sum(len(run) for run in runs if len(run) == 1 or _is_word(run)) < 0.6 * len(value)
+
+
+def is_code(value: str) -> bool:
+    """Whether this is an expression: `get_token()`, `self.password`, `env["KEY"]`."""
+    match = re.fullmatch(_CODE, value[:_SAMPLE])
+    if match is None or not is_wordy(match["name"]):
+        return False
+    if call := match["call"]:
+        return re.search(r"[)\]>,(\[\"']\W*$|^.[\"']|^.[a-z_.]+$", call) is not None
+    return re.search(r"[.:>]", match["name"]) is not None
 
 
 def _can_be_said(word: str) -> bool:
     return len(word) <= 20 and not re.search(r"(?i)[^aeiouy]{6}", word)
 
 
-def is_random(value: str, shortest: int = 16) -> bool:
-    """Whether this looks generated: long, and little of it in runs that could be words."""
-    if len(value) < shortest or re.search(r"\s", value):
-        return False
-    if re.fullmatch(r"[0-9a-fA-F-]+", value):
-        return re.search(r"[a-fA-F]", value) is not None
-    runs = re.findall(r"[A-Z]?[a-z]{3,}|(?<![A-Za-z0-9])[A-Z]{3,}(?![A-Za-z0-9])|[-_./:]", value)
-    readable = sum(len(run) for run in runs if len(run) == 1 or _has_vowels(run))
-    return readable < 0.6 * len(value) and re.search(r"[A-Za-z]", value) is not None
-
-
-def _has_vowels(word: str) -> bool:
-    return 4 * len(re.findall(r"(?i)[aeiouy]", word)) >= len(word) and _can_be_said(word)
-
-
-def is_code(value: str) -> bool:
-    """Whether this is an expression: `get_token()`, `self.password`, `env["KEY"]`."""
-    match = re.fullmatch(_CODE, value)
-    if match is None or not is_wordy(match["name"]):
-        return False
-    if call := match["call"]:
-        return re.search(r"[)\]>,(\[\"']\W*$|^.[\"']|^.[a-z_.]+$", call) is not None
-    return re.search(r"\w(?:\??\.|::|->|_)[A-Za-z_]", match["name"]) is not None
+def _is_word(run: str) -> bool:
+    return 4 * len(re.findall(r"(?i)[aeiouy]", run)) >= len(run) and _can_be_said(run)

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from maestro.core.text import clip
+import itertools
+import re
+import zlib
+
 from maestro.solutions.scrub.scrubber import Scrubber, refuse_oversized
 from maestro.solutions.signature import errors, keywords, volatile
 
@@ -10,15 +13,14 @@ __all__ = ["candidates", "error_part", "is_generic", "signature"]
 
 MAX_CANDIDATES = 20
 MAX_LENGTH = 300
-_LINES_TRIED = 200
-_CAUSE = "[cause: "
+_MESSAGES_TRIED = 200
 
 
 def signature(error_text: str, root_cause: str = "") -> str:
     """The main error of a text. A generic one ends in `[cause: key words of the root cause]`."""
     error = next(iter(_signatures(error_text, 1)), "")
     if is_generic(error) and (words := keywords.of(Scrubber().scrub(root_cause))):
-        return f"{error} {_CAUSE}{' '.join(words)}]".lstrip()
+        return f"{error} [cause: {' '.join(words)}]".lstrip()
     return error
 
 
@@ -29,7 +31,7 @@ def candidates(output: str) -> list[str]:
 
 def error_part(signature: str) -> str:
     """A signature without the key words of its root cause."""
-    return signature.partition(_CAUSE)[0].rstrip()
+    return re.sub(r" ?\[cause: [\w -]*\]$", "", signature)
 
 
 def is_generic(signature: str) -> bool:
@@ -41,10 +43,19 @@ def _signatures(text: str, count: int) -> list[str]:
     refuse_oversized(text)
     scrubber = Scrubber()
     found: dict[str, None] = {}
-    for message in errors.ranked(text)[:_LINES_TRIED]:
+    for message in itertools.islice(errors.ranked(text), _MESSAGES_TRIED):
         # Scrubbing here gives raw output the signature that its stored, scrubbed copy has.
-        if line := volatile.remove(scrubber.scrub(message)):
-            found[clip(line.replace(_CAUSE, "[cause "), MAX_LENGTH)] = None
+        if line := volatile.remove(scrubber.scrub(error_part(message))):
+            found[_shortened(line)] = None
         if len(found) == count:
             break
     return list(found)
+
+
+def _shortened(line: str) -> str:
+    """A checksum stands for the middle of a long line, so that look-alikes stay apart."""
+    if len(line) <= MAX_LENGTH:
+        return line
+    middle = f" …x{zlib.crc32(line.encode()):08X}… "
+    tail = MAX_LENGTH // 3
+    return line[: MAX_LENGTH - tail - len(middle)].rstrip() + middle + line[-tail:].lstrip()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from maestro.solutions.signature import prefixes, ranks
 from maestro.solutions.signature.prefixes import Line
@@ -10,31 +11,37 @@ from maestro.solutions.signature.prefixes import Line
 _LINES_READ = 20_000
 """Of a longer output, half as many from each end."""
 
-# Lines that say too little alone, each with the lines below it that complete it.
+# Lines that say too little alone, each with what is taken from the lines below to complete it.
 _DETAILS = (
-    (r"cannot find symbol$", r"symbol: "),
-    (r"expect\(.*\)\.[\w.]+\(.*\)", r"(?:Expected|Received)[\w ]*: |[-+] +\S"),
-    (r"assertion `.*` failed", r"(?:left|right): "),
-    (r"^[Ee]xpected:? ", r"(?:got|Actual|but was|Received): "),
-    (r"Assert\.\w+\(\) Failure", r"(?:Expected|Actual): "),
-    (r"to be (?:strictly |loosely )?(?:deep-)?equal:$", r".* !== |[-+] +(?!actual)\S"),
-    (r"Not equal:$", r"(?:expected|actual) *: "),
+    (r"cannot find symbol$", r"symbol: +(.*)", 1),
+    (r"expect\(.*\)\.[\w.]+\(.*\)", r"((?:Expected|Received)[\w ]*: .*|[-+] {2,}\S.*)", 2),
+    (r"assertion `.*` failed", r"((?:left|right): .*)", 2),
+    (r"^[Ee]xpected:? ", r"((?:got|Actual|but was|Received): .*)", 1),
+    (r"Assert\.\w+\(\) Failure|Not equal:$", r"((?i:expected|actual) *: .*)", 2),
+    (r"to be [a-z -]*equal:$", r"(.* !== .*|[-+] +(?!actual)\S.*)", 2),
     (
-        r"^Error: (?:Unsupported|Missing required|Invalid|Reference to undeclared) [a-z ]+$",
-        r"(?:An? |The ).*\"",
+        r"^Error: (?:Unsupported|Missing|Invalid|Reference to) [a-z ]+$",
+        r'(?:An?|The) .*?(".*?")',
+        1,
     ),
-    (r"validation errors? for \w+$", r"[\w.]+$|.*\[type="),
+    (r"^Undefined symbols for ", r'(".*?"), referenced', 1),
+    (r"validation errors? for \w+$", r"([\w.]+$|.*(?= \[type=))", 2),
 )
-_REACH = 8
+_REACH = 10
+
+# Python ends a chain with the exception that escaped; the others, with the root cause.
+_CHAIN = r"During handling of|The above exception|Caused by: \S|---> "
 
 
-def ranked(output: str) -> list[str]:
+def ranked(output: str) -> Iterator[str]:
     """The message of each error, best first. Where nothing looks like one, the likeliest line."""
     lines = prefixes.lines(_both_ends(output))
-    scores = _scores(lines)
+    scores = [ranks.rank(line) for line in lines]
+    _mark_stack_traces(lines, scores)
+    _follow_chains(lines, scores)
     order = sorted(range(len(lines)), key=lambda index: -scores[index])
-    chosen = [index for index in order if scores[index] >= ranks.SUMMARY] or order[:1]
-    return list(dict.fromkeys(_message(lines, index) for index in chosen[:1000]))
+    for index in [index for index in order if scores[index] >= ranks.SUMMARY] or order[:1]:
+        yield _message(lines[index : index + _REACH])
 
 
 def _both_ends(output: str) -> str:
@@ -44,10 +51,8 @@ def _both_ends(output: str) -> str:
     return "\n".join(lines[: _LINES_READ // 2] + lines[-_LINES_READ // 2 :])
 
 
-def _scores(lines: list[Line]) -> list[float]:
-    """Each line's rank, corrected by the lines around it. Among equals the first one wins."""
-    scores = [ranks.rank(line) for line in lines]
-    last_error = None
+def _mark_stack_traces(lines: list[Line], scores: list[float]) -> None:
+    """What ends a Python traceback, or heads another language's frames, is the exception."""
     frame_indent = None
     for index, line in enumerate(lines):
         if line.text.startswith('File "'):
@@ -55,34 +60,37 @@ def _scores(lines: list[Line]) -> list[float]:
         elif frame_indent is not None and line.indent > frame_indent:
             scores[index] = ranks.NOISE
         elif frame_indent is not None:
-            # Whatever ends a Python traceback is its exception.
             if re.match(r"[\w.]+(?::|$)", line.text):
                 scores[index] = ranks.EXACT
             frame_indent = None
-        # Python ends a chain with the exception that escaped; the JVM, with the root cause.
-        chained = re.match(r"During handling of|The above exception|Caused by: \S|---> ", line.text)
-        if chained and last_error is not None:
-            scores[last_error] -= 0.25
-            last_error = None
-        if scores[index] == ranks.EXACT:
-            last_error = index
-    return scores
+        elif index and scores[index - 1] == ranks.STATED and re.match(ranks.FRAME, line.text):
+            scores[index - 1] = ranks.EXACT
 
 
-def _message(lines: list[Line], index: int) -> str:
-    text = lines[index].text
-    if index + 1 < len(lines) and re.search(r"panicked at .*:$", text):
-        return _message_below(lines, index + 1)
-    return _message_below(lines, index)
+def _follow_chains(lines: list[Line], scores: list[float]) -> None:
+    """Put each wrapped error behind the next in its chain. Among equals the first one wins."""
+    last = None
+    for index, line in enumerate(lines):
+        if last is not None and re.match(_CHAIN, line.text):
+            scores[last], last = ranks.EXACT - 0.25, None
+        if scores[index] >= ranks.EXACT:
+            last = index
+        # Gradle indents each reason under the one that it explains.
+        above = lines[index - 1]
+        if index and line.text[:2] == above.text[:2] == "> " and line.indent > above.indent:
+            scores[index] = max(scores[index], scores[index - 1] + 0.01)
 
 
-def _message_below(lines: list[Line], index: int) -> str:
-    text = lines[index].text
-    below = [line.text for line in lines[index + 1 : index + 1 + _REACH]]
-    for opening, detail in _DETAILS:
-        if re.search(opening, text[:400]):
-            details = [line for line in below if re.match(detail, line)]
-            return " ".join([text, *details[: 1 if "symbol" in opening else 2]])
-    if below and text.endswith(":") and ranks.rank(lines[index + 1]) != ranks.NOISE:
-        return f"{text} {below[0]}"
+def _message(lines: list[Line]) -> str:
+    """The first line, completed from those below it."""
+    if len(lines) > 1 and re.match(r"thread '.*panicked at .*:$", lines[0].text[:400]):
+        lines = lines[1:]
+    text = lines[0].text
+    for opening, detail, count in _DETAILS:
+        if re.search(opening, text[:200]):
+            found = [match[1] for line in lines[1:] if (match := re.match(detail, line.text))]
+            return " ".join([text, *found[:count]])
+    is_heading = text.endswith(":") and (len(text) < 100 or text.endswith("):"))
+    if is_heading and len(lines) > 1 and ranks.rank(lines[1]) != ranks.NOISE:
+        return f"{text} {lines[1].text}"
     return text

@@ -24,7 +24,8 @@ _GENERIC = _FILLER | words("""
     segmentation fault segfault core dumped timeout timed out found denied permission access refused
     connection assert assertion true false none null nil undefined expected actual got received
     traceback most recent call last please try later see above details log logs java lang system
-    runtime value type key index syntax pointer reference object work working broken
+    runtime value type key index syntax pointer reference object work working broken application
+    start during
 """)
 _GENERIC_NUMBERS = words("255 500")
 _COUNT = 5

@@ -1,52 +1,50 @@
-"""Shorten paths and addresses to the part that does not depend on the machine."""
+"""Shorten paths and URLs to the part that does not depend on the machine."""
 
 from __future__ import annotations
 
 import re
 
-_PART = r"[^\s/\\'\"`:;,()\[\]{}|]"
-_ROOT = r"(?:file://)?(?:<USER_HOME>|/?[A-Za-z]:(?=[\\/])|~|\.{1,2}|(?=[/\\]))"
-_SPACED = rf"(?:{_PART}+(?: [A-Z(가-힣][\w().-]*){{1,2}}(?=[\\/]))"
-_PATH = rf"(?<![\w>/\\.:@*-]){_ROOT}(?:[\\/]+(?:{_SPACED}|{_PART}+))+[\\/]*|<USER_HOME>"
-_RELATIVE = r"(?<![\w>/\\.:@-])(?:[\w-]+[\\/]+)+(?=[\w.-]+\.[A-Za-z]\w{0,5}(?![\w/-]))"
-_URL = (
-    r"\b(?!file:)([a-z][a-z0-9+]{1,15}://)(?:[^\s/@]*@)?([^\s/'\"?]*)([^\s'\"?)]*)(?:\?[^\s'\")]*)?"
-)
+_NAME = r"[^\s/\\'\"`:;,()\[\]{}|]"
+_SPACED_FOLDER = rf"{_NAME}+(?: [A-Z(가-힣][\w().-]*){{1,2}}(?=[\\/])"
+_ROOT = r"(?:(?:file|unix|sqlite):/{2,3})?(?:<USER_HOME>|[A-Za-z]:(?=[\\/])|~|(?=/|\\\\))"
+_ABSOLUTE = rf"(?<![\w>/\\.@*-]){_ROOT}(?:[\\/]+(?:{_SPACED_FOLDER}|{_NAME}+))+[\\/]*"
+_URL = r"\b(?!file:|unix:|sqlite:)([a-z][a-z0-9+]{1,15}://)(?:[^\s/@]*@)?([^\s/'\"?]*)([^\s'\"?)]*)(?:\?[^\s'\")]*)?"
 
-# A folder after these words is where the tool happened to run.
+_ROUTE = r"(?:GET|POST|PUT|PATCH|DELETE|url:?|[Pp]ath=?|route)\]? ?[\"']?$"
 _WORKING_FOLDER = r"(?i)\b(?:in|at|from|under|repository|rootdir:?|directory|project) ['\"`(]?$"
-_TEMPORARY = r"(?i)[\\/](?:tmp|temp|T)[\\/]"
+_TEMPORARY_NAME = r"^(?:\.?tmp\.?|cc)\w{6}|^[^.]*(?:\d|[a-z][A-Z])|\.(?=[a-z]*[A-Z\d])\w{6,}$"
 
 
 def shorten(message: str) -> str:
-    """A path becomes its last name; an address loses its login, port, ids and query."""
-    message = re.sub(_URL, _address, message)
-    message = re.sub(_PATH, _last_name, message)
-    return re.sub(_RELATIVE, "", message)
+    """An absolute path becomes its last name; a URL loses its login, port, ids and query."""
+    message = re.sub(f"{_URL}|{_ABSOLUTE}", _short, message).replace("<USER_HOME>", "<dir>")
+    return re.sub(r"(?<=\w)\\+(?=[\w\\-]+\.\w)", "/", message)
 
 
-def _address(match: re.Match[str]) -> str:
-    scheme, host, path = match.groups()
-    return scheme + re.sub(r":\d+$", "", host) + _without_ids(path)
+def _short(match: re.Match[str]) -> str:
+    scheme, host, route = match.groups()
+    if scheme:
+        return str(scheme + re.sub(r":\d{1,3}$", "", host) + _without_ids(route))
+    path = match[0].rstrip(".")
+    lead = match.string[max(match.start() - 20, 0) : match.start()]
+    return _telling_part(re.sub(r"[\\/]+", "/", path).rstrip("/"), lead) + match[0][len(path) :]
 
 
 def _without_ids(route: str) -> str:
     return re.sub(r"(?<=/)\d+(?![\w.])", "<n>", route)
 
 
-def _last_name(match: re.Match[str]) -> str:
-    path = match[0]
-    lead = match.string[max(match.start() - 20, 0) : match.start()]
-    if re.search(r"(?:GET|POST|PUT|PATCH|DELETE|url:?)\]? \"?$", lead) or re.match(
-        r"/(?:api|v\d)/", path
-    ):
+def _telling_part(path: str, lead: str) -> str:
+    if re.search(_ROUTE, lead) and "." not in path.partition("?")[0] and path.startswith("/"):
         return _without_ids(path.partition("?")[0])
-    name = re.split(r"[\\/]", path.rstrip("\\/."))[-1]
-    stem, dot, extension = name.partition(".")
-    if name == "<USER_HOME>" or (not dot and re.search(_WORKING_FOLDER, lead)):
+    if re.match(r"/(?:api|v\d|etc|dev|proc|sys)/", path):
+        return _without_ids(path.partition("?")[0])
+    # Inside a dependency, the package's name matters and its place does not.
+    if inside := re.match(r".*/(?:node_modules|(?:site|dist)-packages)/(.+)", path):
+        return inside[1]
+    name = path.rpartition("/")[2]
+    if re.search(r"(?i)/(?:tmp|temp|T)/", path) and re.search(_TEMPORARY_NAME, name):
+        return "<tmp>" + "".join(re.findall(r"\.[a-z]{1,4}$", name))
+    if "." not in name and re.search(_WORKING_FOLDER, lead):
         return "<dir>"
-    if re.search(_TEMPORARY, path) and re.search(
-        r"^(?:tmp|cc)\w{6}|\d|[a-z][A-Z]|^tmp\.\w{6}", stem or name
-    ):
-        return "<tmp>" + (dot + extension if re.fullmatch(r"[a-z.]{1,7}", extension) else "")
-    return "<tmp>" if re.fullmatch(r"\.?tmp\.?\w{6,}", name) else name
+    return "<n>" if name.isdigit() else name

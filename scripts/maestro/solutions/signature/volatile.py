@@ -5,103 +5,81 @@ from __future__ import annotations
 import re
 
 from maestro.core.text import one_line
-from maestro.solutions.signature import paths
+from maestro.solutions.signature import hosts, numbers, paths
 from maestro.solutions.signature.prefixes import TIMESTAMP
 from maestro.solutions.signature.ranks import EXCEPTION
 
-_FILE = r"(?:(?:[A-Za-z]:|<USER_HOME>|/)[^:(]{0,200}|[^\s:(]{1,200})"
+_FILE = (
+    r"(?:(?:[A-Za-z]:|<USER_HOME>|(?=/))[\\/][^:]{0,200}?|<[^>]{1,200}>|[A-Z][a-z]+file|-e"
+    r"|[^\s:(]{1,200}\.[A-Za-z]\w{0,9})"
+)
+_POSITION = r"(?::\d+){1,2}(?::in [`'].*?')?(?::| -)|:\d+:\d+|\(\d+(?:,\d+)*\) ?:|:\[\d+,\d+\]"
 
 # In front of the message: where it was raised, and who passed it on.
 _OPENINGS = (
-    r"(?:FAILED|ERROR) \S+\.py\S*.*? - ",
-    r"Exception in thread \".*?\" |Caused by: |Uncaught (?:\(in promise\) )?|Unhandled [Ee]xception[.:] |---> ",
-    r"thread '.*?'(?: \(\d+\))? panicked at ",
-    rf"(?:e: )?(?:file://)?{_FILE}(?:(?::\d+){{1,2}}(?::in [`'].*?')?(?::| -)|\(\d+(?:,\d+)*\) ?:|:\[\d+,\d+\]|:\d+:\d+|:\(\.\w[^)]*\):) +(?<!: \d)",
+    r"(?:FAILED |ERROR )?\S+\.py::.*? - |AssertionError: (?=assert )",
+    r"Exception in thread \".*?\" |Caused by: |Uncaught (?:\(in promise\) )?|---> ",
+    r"Unhandled [Ee]xception[.:] |thread '.*?'(?: \(\d+\))? panicked at ",
+    rf"(?:e: |psql:)?(?:file://)?{_FILE}(?:{_POSITION}|:\(\.\w[^)]*\):| :(?= (?:fatal )?error)) +",
     r"(?:\S*/)?ld(?:\.\w+)?: |\d+:\d+ +(?:error +)?|\d+\) |[>!×✖✘⨯●] +",
-    r"\S+: (?:line |줄 )?\d+: |(?:\S*/|-)?(?:ba|z|da)?sh(?::\d+)?: ",
-    r"(?:PHP )?(?i:(?:fatal |parse )?error|fatal)(?:: +| +(?=[A-Z]+\d+:))|AssertionError: (?=assert )",
+    r"g?make(?:\[\d+\])?: |\*\*\* ",
+    r"\S+: (?:line|줄) \d+: (?:\d+ (?=[A-Z]))?|(?:\S*[/.]|-)?(?:ba|z|da)?sh(?:: ?\d+)?: ",
+    r"(?:PHP )?(?i:(?:fatal |parse )?error|fatal)(?:: +| +(?=[A-Z]+\d+:))|failed to solve: ",
+    r"(?:docker: )?Error response from daemon: ",
+    r"Warning (?=[A-Z]\w+ \d)|- |\d+: (?=unexpected token)",
     rf"[\w ]{{1,60}}: (?=(?!Error){EXCEPTION}: )",
 )
 
-# Each pattern in turn, with what takes its place.
-_PLACES = (
+# Each table is applied in order: a pattern, and what takes its place.
+_SPELLINGS = (
     (r"[‘’]", "'"),
     (r"[“”]", '"'),
-    (
-        r" \[[^\]]{1,300}\.\w\wproj[^\]]*\]$| -> \[Help \d\]| \[recovered\]| \(os error \d+\)(?= at)",
-        "",
-    ),
-    (
-        r" (?:in|at) \S+(?: on line | line |:)\d+(?::\d+)?(?:, <\w*> line \d+)?\.?$| imported from \S+",
-        "",
-    ),
-    (r" \(\S+, line \d+\)| \(@INC [^)]*\)| \(from versions: [^)]*\)", ""),
-    (r"(\[(?:remote )?rejected\]) +\S+ +-> \S+", r"\1"),
-    (r"(\.[A-Za-z]\w{0,5})(?::\d+){1,2}(?![\w.])", r"\1"),
-    (TIMESTAMP + r"|\b\d{4}-\d\d-\d\d(?:T[\d_.-]+Z?)?", "<time>"),
-    (r"(?i)(?<![0-9a-f])[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", "<id>"),
-    (
-        r"(?<![\w.])(?<!ersion )(?<!==)(?:\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d)|localhost\b)|<HOSTNAME>|\[::1?\]|(?<![\w:])::1?(?=:\d)",
-        "<host>",
-    ),
-    (r"<host>(?::\d+|(?<=>)(?=:):<n>)", "<host>"),
-    (r"(?<=[a-z\]])(?<!error)(?<!code):\d{4,5}\b|(?<= ):\d{2,5}\b", ""),
+    (r"(?<!\S)`([^`'\s]+)'", r"'\1'"),
+    (r"^command not found: (\S+)$", r"\1: command not found"),
+    (r"^([\w.-]+): not found$", r"\1: command not found"),
 )
 
-_IDS = (
-    # Windows status codes look like addresses, and name the error.
-    (r"\b0x(?![8cC]0[0-9a-fA-F]{6}\b)[0-9a-fA-F]{5,}\b", "<addr>"),
-    (r"(?<=\w)@[0-9a-f]{5,8}\b", "@<id>"),
+_PLACES = (
+    (r" (?:in|at) (?:\S+|(?:[A-Z]:|<USER_HOME>)\\[^:]*)(?: on line | line |:)\d+(?::\d+)?\.?$", ""),
+    (r" at (?:line|character) \d+(?=:|$)|, <\w*> line \d+| \(\S+, line \d+\)", ""),
+    (r" imported from \S+| \[[^\]]{1,300}\.\w\wproj[^\]]*\]$", ""),
+    (r"(Cannot find module '[^']*') from '[^']*'", r"\1"),
+    (r"(\.[A-Za-z]\w{0,5})(?::\d{1,3}(?::\d+)?|:\d+:\d+)(?![\w.])", r"\1"),
+    (r"(\[(?:remote )?rejected\]) \S+ -> \S+", r"\1"),  # the branch of a push
+)
+
+_ASIDES = (
+    (r" -> \[Help \d\]| \[recovered\]| \(core dumped\)", ""),
     (
-        r"(?<=-)[0-9a-z]{8,10}-(?=[a-z]*\d|[^aeiou\W]{5})[0-9a-z]{5}\b|(?<=-)[0-9bcdf-z]{9,10}-[^aeiou\W]{5}\b",
-        "<id>",
-    ),  # pods
-    (r"(?<![A-Za-z0-9])(?=[0-9a-f]*[a-f])(?=[a-f]*\d)[0-9a-f]{7,}(?![A-Za-z0-9])", "<id>"),
-    (
-        r"(?i)((?:request|trace|correlation|session|transaction)[ _-]?id\W{1,4})[\w+/=-]{6,}",
-        r"\1<id>",
+        r" \(@INC [^)]*\)| \(from versions: [^)]*\)",
+        "",
     ),
-    (r"(?<![A-Za-z0-9])(?=(?:[A-Za-z]*\d+[A-Za-z]){2})[A-Za-z0-9]{12,}", "<id>"),
+    (r"(?<=[\w')]) \{\"\w+\":.*\"exception\":.*", ""),  # Monolog's context
+    (r"#<([A-Z][\w:]*?):?(?:0x\w+)? [^<>]*>", r"#<\1>"),  # a Ruby object's fields
+    # Kubernetes: the age and source of an event, and the columns around a pod's status.
+    (r"^([A-Z]\w+) \d\w* (?:\(x\d+ over \w+\) )?[\w-]+(?:, \S+)? ", r"\1: "),
+    (r"^(\S+) \d+/\d+ ([A-Z][\w:]+) \d+ .*", r"\1 \2"),
+    (r"\d+/\d+ (?=nodes)|\d+ (?=Insufficient|node\(s\))", ""),
+)
+
+_VALUES = (
+    (TIMESTAMP + r"|\b\d{4}-\d\d-\d\d(?:T[\d_.-]+Z?)?", "<time>"),
+    (r"(?i)(?<![0-9a-f])[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|<REDACTED>", "<id>"),
+    (r"(?i)((?:request|trace|correlation|session|host)[ _-]?id\W{1,4})[\w+/=-]{6,}", r"\1<id>"),
+    (r"(?i)(\bfor user ['\"])[^'\"]+", r"\1<USERNAME>"),
+    (r"(current branch )\S+", r"\1<id>"),
+    # The row that broke a constraint.
     (r"(Key \([^)]*\)=)\([^)]*\)", r"\1(<id>)"),
     (r"(Duplicate entry )'[^']*'", r"\1'<id>'"),
-    (r"(dup key: )\{.*\}", r"\1<id>"),
+    (r"(dup key: )\{.*\}|(duplicate key value is )\(.*\)", r"\1\2<id>"),
 )
-
-_COUNTED = (
-    "line|lines|column|col|char|character|position|pos|offset|byte|row|index|len|length|size|capacity"
-    "|id|pid|tid|process|port|thread|goroutine|worker|job|attempt|retry|transaction|order|user|record"
-    "|request|session|connection|item|node|task|stage|partition|fd|revision"
-)
-_UNITS = r"[nµum]?s|secs?|seconds?|milliseconds?|millis|minutes?|min|[mh]|[KMGTkmg]i?[Bb]|[KMG]i|bytes?|times|attempts|retries|%|초|번째|행|줄"
-
-_NUMBERS = (
-    (
-        rf"(?i)((?<![a-z])(?:{_COUNTED}|range|bounds)(?: is| was| of)?['\"]?[ :=#(\[-]{{1,3}}'?)\d+(?:[:.]\d+)*\b",
-        r"\1<n>",
-    ),
-    (rf"(?<![\w.])\d+(?:\.\d+)?(?:[hm]\d+(?:\.\d+)?){{0,2}} ?(?:{_UNITS})(?![A-Za-z0-9])", "<n>"),
-    (r"(?<=#)\d+|(?<=\w\[)\d+(?=\]:)|(?<=<n>/)\d+|(?<=<n> of )\d+|(?<=<host>', )\d+", "<n>"),
-)
-
-# Said just before a long number, these make it a code or a version, and not an id.
-_CODE = r"(?i)(?:err(?:or|no)?|code|status|state|exit|signal|version|msg|hresult|assert|[=!]=|expected|got|received|actual|오류)\W{0,4}$|(?-i:\b(?:ORA|PLS|TNS|CVE|SP2)-|Error: \(|\]: [\w ]+: )$"
 
 
 def remove(message: str) -> str:
     """The part of a message that is the same each time."""
     message = one_line(re.sub(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]", "", message))
     message = re.sub(f"^(?:{'|'.join(_OPENINGS)}){{1,6}}(?=.)", "", message)
-    for pattern, replacement in _PLACES:
+    for pattern, replacement in (*_SPELLINGS, *_PLACES, *_ASIDES, *_VALUES):
         message = re.sub(pattern, replacement, message)
-    message = paths.shorten(message)
-    for pattern, replacement in (*_IDS, *_NUMBERS):
-        message = re.sub(pattern, replacement, message)
-    message = re.sub(
-        r"(?<![A-Za-z0-9.])\d{4,}(?:\.\d+)?(?![A-Za-z0-9]|\.\d)", _long_number, message
-    )
+    message = numbers.mask(paths.shorten(hosts.mask(message)))
     return one_line(message).rstrip(" .:{") or message
-
-
-def _long_number(match: re.Match[str]) -> str:
-    lead = match.string[max(match.start() - 60, 0) : match.start()]
-    return match[0] if re.search(_CODE, lead) or not lead else "<n>"

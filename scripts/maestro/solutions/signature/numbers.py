@@ -1,0 +1,86 @@
+"""Mask ids, addresses and counts, and keep the codes and values that tell errors apart."""
+
+from __future__ import annotations
+
+import re
+
+from maestro.solutions.scrub import shapes
+from maestro.solutions.signature import hosts
+
+_POD_LETTER = "[bcdfghj-np-tv-z0-9]"  # Kubernetes leaves out the vowels
+
+_IDS = (
+    # Windows status codes look like addresses, and name the error.
+    (r"\b0x(?![8cC]0[0-9a-fA-F]{6}\b)[0-9a-fA-F]{5,}\b|(?<=\+)0x\w+", "<addr>"),
+    (r"(?<=\w)@[0-9a-f]{5,8}\b", "@<id>"),
+    (
+        rf"(?<=-)(?:{_POD_LETTER}|[ae]){{8,10}}-(?:{_POD_LETTER}{{5}}|[a-z]+\d\w*)(?![a-z\d])",
+        "<id>",
+    ),
+    (r"(?<![A-Za-z0-9])(?=[0-9]*[a-f])(?=[a-f]*\d)[0-9a-f]{7,}(?![A-Za-z0-9])", "<id>"),
+    (r"(?<![A-Za-z])tmp[-_.]?(?=[a-z_]*[A-Z0-9])\w{6,}", "<tmp>"),
+)
+
+_COUNTED = """
+    lines? column col char character position pos offset byte row index len length size capacity
+    range bounds id pid tid process thread goroutine worker pool job attempt retry transaction
+    order user record request session connection item task stage partition shard batch fd revision
+    gpu invoice customer account tenant product cart payment limit used requested
+"""
+_UNITS = """
+    [nµum]?s secs? seconds? milliseconds? millis minutes? min [mh] [KMGTkmg]i?[Bb] [KMG]i bytes?
+    times attempts retries records? rows? items? files? requests? % 초 번째 번 행 줄
+"""
+_AMOUNT = r"\d+(?:\.\d+)?"
+
+_COUNTS = (
+    (
+        rf"(?<![\w.]){_AMOUNT}(?:[hm]{_AMOUNT}){{0,2}} ?"
+        rf"(?:{'|'.join(_UNITS.split())})(?![A-Za-z\d])",
+        "<n>",
+    ),
+    (
+        rf"((?:(?<![A-Za-z])|(?=[A-Z][a-z]))(?i:{'|'.join(_COUNTED.split())})"
+        r"(?: is| was| of)?['\"]?[ :=#(\[_-]{1,3}'?)\d+(?:[:.]\d+)*\b",
+        r"\1<n>",
+    ),
+    (r"(?<=#)(?<!ent #)(?<!ter #)\d+|(?<=\w\[)\d+(?=\]:)|(?<=<n>/)\d+|(?<=<n> of )\d+", "<n>"),
+    (r"(?<=[a-z] )(?!404)\d+(?= (?:(?:was |is )?not found|does not exist|already exists))", "<n>"),
+)
+
+# Said just before a long number, these make it a code or a version.
+_CODE = r"""(?x)
+    (?i: err(?:or|no)? | code | status | state | exit | signal | version | msg | hresult | 오류
+    ) \W{0,4}$
+  | (?: \b(?:ORA|PLS|TNS|CVE|SP2|MY)- | Error:\ \( | \]:\ [\w\ ]+:\ | ERROR\ \d+\ \( | [=~<>]= | ^
+    )$
+"""
+_COMPARISON = r"(?i)assert|\bexpected\b|\bwant\b| [=!]==? "
+
+
+def mask(message: str) -> str:
+    """`<id>`, `<addr>` and `<n>` in place of what differs from run to run."""
+    for pattern, replacement in _IDS:
+        message = re.sub(pattern, replacement, message)
+    message = re.sub(r"(?<![A-Za-z0-9])[A-Za-z0-9]{8,}", _generated, message)
+    for pattern, replacement in _COUNTS:
+        message = re.sub(pattern, replacement, message)
+    return re.sub(r"(?<![A-Za-z0-9])(?<!\d\.)\d{4,}(?:\.\d+)?(?!\.?\d|[A-Za-z])", _long, message)
+
+
+def _generated(match: re.Match[str]) -> str:
+    """A random id, as opposed to a name with digits in it, a mangled symbol or a code."""
+    word = match[0]
+    changes = len(re.findall(r"\d(?=[A-Za-z])", word))
+    if word.isdigit() or re.match(r"ZN?K?S?t?\d|0x|x[0-9A-F]{8}$", word):
+        return word
+    could_be_id = changes >= 2 or (len(word) >= 12 and not shapes.is_wordy(word))
+    return "<id>" if could_be_id and shapes.is_random(word, 8) else word
+
+
+def _long(match: re.Match[str]) -> str:
+    lead = match.string[max(match.start() - 60, 0) : match.start()]
+    if match[0] in hosts.SERVICES and re.search(r"(?::|port\W{1,3})$", lead):
+        return match[0]
+    is_compared = re.search(_COMPARISON, match.string) and len(match[0]) < 10
+    return match[0] if re.search(_CODE, lead) or (is_compared and lead[-1] not in "/-_") else "<n>"
