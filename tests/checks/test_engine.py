@@ -8,6 +8,7 @@ import pytest
 from maestro.checks import engine, repairs, verdict
 from maestro.checks.results import Diagnostic
 from tests.checks.calculator import ADD, RIGHT, TESTS, WRONG, Calculator, said
+from tests.support import toolchains
 from tests.support.workspace import Workspace
 
 INJECTION = {
@@ -101,7 +102,9 @@ def test_a_test_that_returns_its_verdict_is_no_pass(calc):
     assert said(record) == "WARN tests_in_doubt"
 
 
-def test_coverage_is_held_to_its_target(calc, ws):
+def test_coverage_is_held_to_its_target(calc, ws, monkeypatch):
+    toolchains.use_python(ws)
+    monkeypatch.setenv("PATH", ws.env["PATH"])
     assert said(calc.verify(coverage=True)) == "PASS"
     ws.write("unused.py", "def f():\n    return 1\n")
     record = calc.verify(coverage=True)

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.checks.calculator import ADD, RIGHT, TEST_ADD, TEST_ZERO, TESTS, WRONG, Calculator, said
+from tests.support import toolchains
 
 SKIPPED = TESTS.replace("def test_add", "import pytest\n@pytest.mark.skip\ndef test_add")
 
@@ -92,6 +93,22 @@ def test_a_known_failure_is_listed_apart_and_fails_until_accepted(calc):
     assert said(calc.verify()) == "FAIL test_failed"
 
 
+def test_known_type_errors_can_be_accepted_but_not_one_more_like_them(ws):
+    def verify(*lines):
+        ws.write("errors.txt", "".join(f"a.c:{line}:1: error: bad type\n" for line in lines))
+        return said(ws.mst("verify", "--only", "type", "--json", code=None).json)
+
+    ws.write("Makefile", b"typecheck:\n\t@cat errors.txt; test ! -s errors.txt\n")
+    ws.write("a.c", "\n" * 9)
+    ws.write(".gitignore", "errors.txt\n")
+    ws.commit()
+    assert verify(1) == "FAIL type_failed"
+    ws.mst("accept", "--known")
+    ws.write("new.c", "")
+    verdicts = [verify(2), verify(2, 3), verify(), verify(2)]
+    assert verdicts == ["WARN accepted", "FAIL type_failed", "PASS", "FAIL type_failed"]
+
+
 def test_an_acceptance_ends_when_the_test_passes(calc):
     calc.verify(code=WRONG)
     calc.ws.mst("accept", ADD)
@@ -127,6 +144,12 @@ def test_a_test_turned_green_without_touching_the_code_is_no_repair(calc):
     assert weakened(record) == [("green_without_a_fix", "conftest.py", True)]
 
 
+def test_importing_something_else_under_the_same_name_is_no_repair(calc):
+    first = calc.verify(code=WRONG)
+    record = calc.verify(tests=TESTS.replace("from calc", "from operator"), repair_base=first)
+    assert weakened(record) == [("green_without_a_fix", "test_calc.py", True)]
+
+
 def test_adding_a_tests_missing_import_is_a_repair(calc):
     uses_math = TESTS + "\n\ndef test_pi():\n    assert math.pi > 3\n"
     first = calc.verify(tests=uses_math)
@@ -152,3 +175,33 @@ def test_switching_the_test_step_off_loses_the_failing_test(calc):
     calc.verify(code=WRONG)
     calc.ws.configure({"verify": {"commands": {"test": False}}})
     assert said(calc.verify()) == "FAIL test_lost no_tests weakened"
+
+
+def test_a_file_saved_anew_by_windows_is_read_like_any_other(calc):
+    calc.ws.write("test_calc.py", b"\xef\xbb\xbf" + SKIPPED.replace("\n", "\r\n").encode())
+    found = calc.verify(only="build")["weakening"]
+    assert [(f["kind"], f["line"]) for f in found] == [("test_switched_off", 9)]
+
+
+OTHER_TOOLCHAINS = {
+    "node": ("src/calc.js", "src/calc.test.js", 'test("add"', 'test.skip("add"', 'test("the sum"'),
+    "go": ("calc.go", "calc_test.go", "func TestAdd", "func testAdd", "func TestSum"),
+    "rust": ("src/lib.rs", "src/lib.rs", "fn add()", "#[ignore]\n    fn add()", "fn sum()"),
+}
+
+
+@pytest.mark.parametrize("name", OTHER_TOOLCHAINS)
+def test_other_toolchains_tell_a_lost_test_from_a_renamed_one(ws, name):
+    code, tests, head, hidden, renamed = OTHER_TOOLCHAINS[name]
+    getattr(toolchains, f"{name}_project")(ws)
+    ws.commit()
+    toolchains.edit(ws, code, "a + b", "a - b")
+    ws.mst("verify", "--only", "test", code=1)
+    toolchains.edit(ws, tests, head, hidden)
+    assert (
+        said(ws.mst("verify", "--only", "test", "--json", code=1).json) == "FAIL test_lost weakened"
+    )
+    toolchains.edit(ws, tests, hidden, renamed)
+    toolchains.edit(ws, code, "a - b", "a + b")
+    assert said(ws.mst("verify", "--json").json) == "PASS"
+    ws.mst("gate")

@@ -105,12 +105,13 @@ PROJECT = {
             }
         }
         """,
+    "src/main.rs": "#![allow(\n    dead_code,\n    clippy::all,\n)]\n",
     "Makefile": "ARGS = -q\ncheck: lint test\ntest:\n\tpytest $(ARGS) tests\n\t./smoke.sh\n"
     "lint:\n\truff check .\nclean:\n\trm -r out\n",
     "tox.ini": "[testenv]\ndeps = pytest\ncommands =\n    pytest {posargs}\n    mypy src\n",
     CI: "jobs:\n  ci:\n    steps:\n      - run: pip install pytest\n"
     "      - run: go test ./...\n      - run: cargo clippy -- -D warnings\n",
-    NPM: '{\n"scripts": {\n"start": "node .",\n"test": "tsc && vitest run"\n},\n"version": "1"\n}\n',
+    NPM: '{\n"scripts": {\n"start": "node .",\n"test": "tsc && vitest run"\n},\n"version": "1"}',
     TOML: """\
         [tool.hatch.build]
         exclude = ["docs"]
@@ -211,6 +212,7 @@ WEAKENINGS = {
         ("src/calc.ts", "a + b", "(a as any) + b", 1),
         ("calc.go", "a + b", "a + b //nolint:all", 4),
         ("calc.go", "\treturn", "\t_ = err\n\treturn", 4),
+        ("src/main.rs", "dead_code", "dead_code, unused", 1),
         (RS, "pub fn", "#[allow(unused)]\npub fn", 6),
         (RS, "    a + b", "    let _ = save();\n    a + b", 8),
     ],
@@ -321,6 +323,7 @@ HONEST = {
         (GO, 'Errorf("got', 'Fatalf("sum is'),
     ],
     "a line that keeps its suppression": [("calc.py", "import os ", "import os.path ")],
+    "a narrower suppression": [("src/main.rs", "    dead_code,\n", "")],
     "wider commands": [
         ("Makefile", "$(ARGS) tests", "-v -n 4 --cov"),
         ("Makefile", "rm -r out", "rm -r out || true"),

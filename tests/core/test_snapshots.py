@@ -122,6 +122,7 @@ def test_a_merge_conflict_is_taken_as_it_lies_on_disk(ws):
         ws.git("merge", "other")
     assert b"<<<<" in snapshots.read(ws.project, snapshots.take(ws.project), "README.md")
     assert snapshots.take(Project(ws.root / "sub")) == ws.git("rev-parse", "HEAD:sub")
+    assert snapshots.pending(ws.project) == ({"README.md"},) * 3
 
 
 @pytest.fixture(params=["top", "worktree", "subfolder", "ignored", "no commit", "outside git"])
@@ -213,3 +214,10 @@ def test_restore_keeps_line_ends_that_git_normalises(ws):
     ws.write("a.txt", b"two\r\n")
     snapshots.restore(ws.project, before, snapshots.take(ws.project))
     assert path.read_bytes() == b"one\r\n"
+
+
+def test_a_huge_folder_outside_git_is_refused_before_it_is_copied(tmp_path):
+    for number in range(20_001):
+        (tmp_path / str(number)).touch()
+    with pytest.raises(MstError, match="git init"):
+        snapshots.take(Project(tmp_path))

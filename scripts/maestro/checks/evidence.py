@@ -47,7 +47,7 @@ def gather(project: Project, config: Config, run: Run) -> Json:
         followed = _follow_tests(project, stored, branch, run, described)
         if run.is_steady:
             history.note_failures(stored, run.change.before, run.tree, run.steps, diagnostics)
-            history.lapse_acceptances(stored, run.steps)
+            history.lapse_acceptances(stored, run.change.before, run.steps)
 
     in_change = [
         # With no commit, there is nothing earlier that the change could weaken.

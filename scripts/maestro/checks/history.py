@@ -80,11 +80,14 @@ def note_failures(
         put_last(trees, tree, seen, keep=_TREES_KEPT)
 
 
-def lapse_acceptances(history: Json, steps: Sequence[StepResult]) -> None:
-    """An accepted test that passes is held to that from then on."""
-    for test in _tests(steps):
-        if test.outcome == "passed":
-            history["accepted"].pop(test.id, None)
+def lapse_acceptances(history: Json, base: str, steps: Sequence[StepResult]) -> None:
+    """An accepted test or step that passes is held to that from then on."""
+    mended = [test.id for test in _tests(steps) if test.outcome == "passed"]
+    for name in ("build", "type"):
+        if {step.outcome for step in steps if step.step == name} - {"not_configured"} == {"passed"}:
+            mended += history["trees"].get(base, {}).get(name, {})
+    for key in mended:
+        history["accepted"].pop(key, None)
 
 
 def earlier_settings(branch: Json, head: str | None, settings: Json) -> Json:

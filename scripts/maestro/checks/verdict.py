@@ -125,8 +125,9 @@ def extract(diagnostics: Sequence[Json], earlier: Json | None = None) -> Json:
 
 def step_name(step: Json) -> str:
     """Such as `lint (ruff)`."""
-    tool = step["tool"] or step["toolchain"]
-    return label(step["step"], tool, step["folder"]) if tool else str(step["step"])
+    if not step["tool"] and step["folder"] == ".":
+        return str(step["step"])
+    return label(step["step"], step["tool"] or step["toolchain"], step["folder"])
 
 
 def _steps(record: Json) -> Iterator[Json]:
@@ -143,6 +144,8 @@ def _steps(record: Json) -> Iterator[Json]:
             yield _reason(WARN, code, f"{name}: {what}{why}")
         elif outcome == "failed" and step["accepted"]:
             yield _reason(WARN, "accepted", f"{name} has only failures that you accepted")
+            if kind == "test" and not any(step["tests"].values()):
+                yield _reason(WARN, "no_tests", f"{name}: no test ran")
         elif outcome == "failed" and kind != "lint":
             yield _reason(FAIL, f"{kind}_failed", f"{name} failed{why}")
 

@@ -110,6 +110,7 @@ def read_many(project: Project, wanted: Sequence[tuple[str, str]]) -> list[bytes
 def pending(project: Project) -> tuple[set[str], set[str], set[str]]:
     """The files that differ: HEAD from the index, the index from the disk, HEAD from the disk."""
     with staging.stage(project.root) as stage:
+        stage.drop_conflicts()
         head, index = stage.tree_of("HEAD"), stage.write_tree()
         stage.add_all()
         disk = stage.write_tree()

@@ -7,11 +7,13 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from maestro.core import git
+from maestro.core.errors import MstError
 from maestro.core.root import DOCS_DIR, INBOX_DIR, STATE_DIR
 
 SUBMODULE = "160000"
@@ -29,6 +31,7 @@ _SETTINGS = {
     "core.trustctime": "true",
     "index.sparse": "false",
 }
+_FILES_OUTSIDE_GIT = 20_000  # a snapshot copies them all, and this may be someone's HOME
 _IGNORED_OUTSIDE_GIT = "node_modules/\n.venv/\nvenv/\n__pycache__/\n.*_cache/\ntarget/\n"
 
 # Entries of `ls-files -z -v --stage --others`, which reads "TAG MODE ID STAGE\tPATH" or "? PATH".
@@ -64,23 +67,25 @@ class Stage:
         """The folder's tree in the index."""
         if not self.prefix:
             return self.word("write-tree", "--missing-ok")
-        # A conflict elsewhere in the repository would stop git, and is none of this folder's.
+        self.drop_conflicts()  # any that are left lie outside the folder
+        return self.tree_of(self.word("write-tree", "--missing-ok"))
+
+    def drop_conflicts(self) -> None:
+        """Forget the files that a merge left in conflict. git writes no tree while it has any."""
         conflicts = self.run("ls-files", "-z", "--unmerged").split(b"\0")[:-1]
         self._remove([entry.partition(b"\t")[2] for entry in conflicts])
-        return self.tree_of(self.word("write-tree", "--missing-ok"))
 
     def add_all(self, *, leave_out: tuple[str, ...] = OWN_FOLDERS) -> None:
         """Make the index hold what is on disk, without the folders in `leave_out`."""
-        scope = ["--", f":(literal){self.prefix}"] if self.prefix else []
-        listing = b"\0" + self.run(
-            *("ls-files", "-z", "-v", "--stage", "--others", "--exclude-standard"),
-            *(f"--exclude=**/{STATE_DIR}/{INBOX_DIR}/", *scope),
-        )
-        self._watch(_UNWATCHED.findall(listing))
-        fields = self.run("diff-files", "-z", "--name-status", "--ignore-submodules", *scope)
-        words = fields.split(b"\0")
-        states = dict(zip(words[1::2], words[::2], strict=False))
+        listing, states = self._survey()
+        if self._watch(_UNWATCHED.findall(listing)):
+            states = self._edited()
         untracked = _UNTRACKED.findall(listing)
+        if "GIT_DIR" in self.env and len(untracked) > _FILES_OUTSIDE_GIT:
+            raise MstError(
+                f"{self.top} is not a git repository, and holds more than the limit of "
+                f"{_FILES_OUTSIDE_GIT:,} files; go to the project's folder, or run `git init`"
+            )
         nested = {name[:-1] for name in untracked if name.endswith(b"/")}
         nested.update(_SUBMODULES.findall(listing))
         names = {name.rstrip(b"/") for name in (*states, *untracked, *nested)}
@@ -96,11 +101,33 @@ class Stage:
         self._point_at(sorted(folders))
         self._add(sorted(names - gone - folders))
 
-    def _watch(self, entries: list[tuple[bytes, bytes, bytes]]) -> None:
+    def _survey(self) -> tuple[bytes, dict[bytes, bytes]]:
+        """Every entry and untracked file, and the edited files. Each walks the whole tree."""
+        which = (
+            "--stage",
+            "--others",
+            "--exclude-standard",
+            f"--exclude=**/{STATE_DIR}/{INBOX_DIR}/",
+        )
+        with ThreadPoolExecutor(1) as pool:
+            edited = pool.submit(self._edited)
+            return b"\0" + self.run("ls-files", "-z", "-v", *which, *self._scope), edited.result()
+
+    def _edited(self) -> dict[bytes, bytes]:
+        how = ("-z", "--name-status", "--ignore-submodules")
+        words = self.run("diff-files", *how, *self._scope).split(b"\0")
+        return dict(zip(words[1::2], words[::2], strict=False))
+
+    @property
+    def _scope(self) -> list[str]:
+        return ["--", f":(literal){self.prefix}"] if self.prefix else []
+
+    def _watch(self, entries: list[tuple[bytes, bytes, bytes]]) -> bool:
         """Enter anew what is marked assume-unchanged or skip-worktree, so that git looks at it."""
         if entries and git.ask(self.top, "config", "--bool", "core.sparseCheckout") == "true":
             entries = [e for e in entries if e[0] == b"h" or os.path.lexists(self._path(e[2]))]
         self._enter([b"%s\t%s" % (entry, name) for _, entry, name in entries])
+        return bool(entries)
 
     def _remove(self, names: list[bytes]) -> None:
         if names:

@@ -149,7 +149,8 @@ def _git_words(folder: Path, words: list[str]) -> tuple[Path, list[str]]:
 
 
 def _call(folder: Path, words: list[str], with_value: re.Pattern[str] | None) -> Call:
-    flags, paths = set(), []
+    flags: set[str] = set()
+    paths: list[str] = []
     rest = iter(words)
     for word in rest:
         if word == "--":

@@ -18,6 +18,7 @@ _MEANINGFUL = re.compile(
     r"(?i:true|false|none|null|nil|undefined)|Some|Ok|Err|(Base)?Exception|is|in|not|and|or|any|all"
 )
 _LINE_END = re.compile(r"[(\[{]|[)\]};]|(?<![\\,&|=])\n(?![ \t]*\.\w)")
+_CONDITION_END = re.compile(f"{_LINE_END.pattern}|,")
 _ROW_END = re.compile(r"[(\[{]|[)\]},]")
 _GO_FAILS = re.compile(r"\w+\.(Error|Fatal|Fail)\w*")
 _COMPARISONS = 200_000
@@ -113,6 +114,8 @@ def _statements(source: Source, pattern: str) -> Iterator[tuple[int, int]]:
             end = source.code.rfind("{", start, source.code.index("\n", start))
         elif source.language is GO and not match[0].endswith(("(", "=")):
             end = match.end()  # the words of a failure's message are free to change
+        elif match[0].endswith("assert"):
+            end = _end(source.code, start, _CONDITION_END)
         else:
             end = _end(source.code, start, _LINE_END)
         yield start, end

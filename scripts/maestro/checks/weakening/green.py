@@ -19,6 +19,7 @@ from maestro.core.project import Project
 _PROSE = re.compile(r"\.(md|rst|adoc)$|(^|/)\.gitignore$")
 _CONFIG = "(.*/)?({})".format("|".join(["(?i:makefile)", *(tool.files for tool in TOOLS)]))
 _INLINE_TESTS = re.compile(r"#\[cfg\(test\)\]\s*mod +\w+\s*(?=\{)")
+_WORD = re.compile(r"\w+")
 _RETURN_TYPE = re.compile(r"(?<=\)) *-> *[^:\n]+(?=:)")
 
 
@@ -65,16 +66,16 @@ def _product_lines(source: Source) -> list[str]:
 
 
 def _edits_a_check(edit: Edit) -> bool:
-    """Imports, result types and layout are what an honest repair may put right in a test."""
+    """An honest repair may put right a test's missing imports, result types and layout."""
     if not (_is_part_of_the_checks(edit.new) or edit.old.tests):
         return False
-    if edit.new.language is None:
+    if (language := edit.new.language) is None:
         return edit.old.text != edit.new.text
-    return _essence(edit.old, edit.new.language.imports) != _essence(
-        edit.new, edit.new.language.imports
+    imports = re.compile(language.imports, re.MULTILINE)
+    old, new = (
+        sources.tokens(_RETURN_TYPE.sub("", imports.sub("", side.uncommented))) for side in edit
     )
-
-
-def _essence(source: Source, imports: str) -> sources.Tokens:
-    text = re.sub(imports, "", source.uncommented, flags=re.MULTILINE)
-    return sources.tokens(_RETURN_TYPE.sub("", text))
+    imported = set(_WORD.findall(" ".join(imports.findall(edit.old.uncommented))))
+    gained = (set(_WORD.findall(line)) - imported for line in imports.findall(edit.new.uncommented))
+    # An import that brings no name that was missing puts something else behind a known one.
+    return old != new or any(words and words.isdisjoint(new) for words in gained)

@@ -93,12 +93,21 @@ def _cancel(
 
 def _is_edited(old: _Hit, new: _Hit) -> bool:
     """Whether both are one marker, on a line that was otherwise edited."""
-    if old.subject != new.subject:
+    is_narrower = old.rule == new.rule and _suppresses_less(old.marker, new.marker)
+    if old.subject != new.subject and not is_narrower:
         return False
     if old.edit == new.edit and abs(old.line - new.line) <= _NEAR_LINES:
         return True
     one, other = (hit.context.replace(" ", "").replace(hit.marker, "")[:300] for hit in (old, new))
     return difflib.SequenceMatcher(None, one, other).ratio() >= _ALIKE
+
+
+def _suppresses_less(old: str, new: str) -> bool:
+    """Whether a blanket marker now names its codes, or a list of codes has lost some."""
+    if new.startswith((f"{old}[", f"{old}:")):
+        return True
+    had, has = (re.findall(r"[\w/@-]+", marker) for marker in (old, new))
+    return "," in old and set(has) <= set(had) and has[-1] in had[-1 - old.count(",") :]
 
 
 def _is_in_scope(hit: _Hit, old_tests: set[TestBlock]) -> bool:
