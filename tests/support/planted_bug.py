@@ -1,5 +1,10 @@
 """A small project with a planted bug, and what models might say about it."""
 
+import re
+
+from maestro.core.config import merge
+
+SESSION = ".gran-maestro/debug/DBG-001/session.json"
 ISSUE = "login sometimes returns 401"
 
 AUTH = """\
@@ -52,6 +57,11 @@ def synthesis(*hypotheses, **fields):
     return {"causes": [cause], "fixes": [fix], "open_questions": [], **fields}
 
 
+def merge_all(prompt):
+    """A synthesis that puts every hypothesis in its prompt under one cause."""
+    return synthesis(*re.findall(r"^Hypothesis (\S+#\d):", prompt, re.MULTILINE))
+
+
 def panel(*, settings=None, **seats):
     """Settings for a roster of just these scripted providers, such as `one=1, two=2`."""
-    return {**(settings or {}), "debug": {"agents": {"codex": 0, "gemini": 0, **seats}}}
+    return merge({"debug": {"agents": {"codex": 0, "gemini": 0, **seats}}}, settings or {})

@@ -1,6 +1,6 @@
 """Configured-command providers with scripted answers, for running workflows from a terminal.
 
-    seats = ScriptedSeats(ws, {"one": FINDING, "two": ["not JSON", FINDING], "judge-*": Turn(exit=1)})
+    seats = ScriptedSeats(ws, {"one": FINDING, "two": ["not JSON", FINDING], "j*": Turn(exit=1)})
     ws.mst("debug", "login fails")
     assert "login fails" in seats.prompts("one")[0]
 

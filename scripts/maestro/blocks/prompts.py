@@ -13,8 +13,6 @@ from maestro.core.project import Project
 from maestro.core.root import STATE_DIR
 from maestro.core.text import format_size
 
-COMBINED_BYTES = limits.RECORD_BYTES
-
 _FINDING_FORMAT = (
     "Answer under these headings: Symptom, Hypothesis (one to three, most likely first), "
     "Experiment, Result (with the proposed fix), Open Questions. Cite code as file:line. "
@@ -54,9 +52,9 @@ def build(project: Project, config: Config, document: Json, sid: str | None) -> 
             raise ReferencedFileError(f"{place}.ask_file: {task['ask_file']} is empty", "ask_file")
         sections = (f"## {title}\n{body}" for title, body in {**shared, **own}.items() if body)
         prompt = "\n\n".join(["# MST Dispatch Prompt", *sections])
-        if (size := size + len(prompt.encode(errors="replace"))) > COMBINED_BYTES:
+        if (size := size + len(prompt.encode(errors="replace"))) > limits.PROMPT_BYTES:
             raise MstError(
-                f"the prompts are larger than the limit of {format_size(COMBINED_BYTES)}"
+                f"the prompts are larger than the limit of {format_size(limits.PROMPT_BYTES)}"
             )
         name = dispatch.file_name(task["role"])
         prompts.append({"role": task["role"], "filename": name, "prompt": prompt})

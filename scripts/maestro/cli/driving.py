@@ -85,8 +85,7 @@ def drive(engine: Engine, run_id: str, wait: float | None = None) -> Output:
     text = step.text
     if step.run.is_over and not step.run.state.has_lead:
         # With no lead to go back to a parent that this run has reopened, we do.
-        parents = (engine.refresh(parent_id) for parent_id in step.run.state.parents)
-        text += "".join(f"\n{drive(engine, p.id).text}" for p in parents if not p.is_over)
+        text += "".join(f"\n{drive(engine, p.id).text}" for p in engine.open_parents(step.run))
     failed = step.run.state.outcome in ("failure", "cancelled") or step.run.state.paused
     return Output(overview.document(step.run, step), text, int(failed))
 

@@ -101,7 +101,7 @@ def split_prompts(name: str) -> Output:
     owner, folder = folders.chosen(project, name)
     source = Path(name, splitting.COMBINED_FILE)
     with _as_file_trouble():
-        text = files.read_text(source, prompts.COMBINED_BYTES)
+        text = files.read_text(source, limits.PROMPT_BYTES)
     if not (parts := splitting.split(text, str(source))):
         warn(f"{source} has no line like ===SPLIT: NAME===")
     with _as_file_trouble():

@@ -9,6 +9,7 @@ from maestro.cli import driving
 from maestro.cli.output import Output, prints
 from maestro.core import files, inbox, limits
 from maestro.core.errors import MstError
+from maestro.core.invocation import command
 from maestro.runs import answers, overview, supervisor
 from maestro.runs.engine import hand_to
 from maestro.runs.run import Run
@@ -58,8 +59,12 @@ def answer(run_id: str, task: str, file: str, wait: float | None) -> Output:
 @prints(overview.schema())
 def cancel(run_id: str) -> Output:
     """End a run and all its processes."""
-    run = workflows.engine(quiet=True).cancel(run_id)
-    return Output(overview.document(run), f"{run.id} is {run.status}.")
+    engine = workflows.engine(quiet=True)
+    run = engine.cancel(run_id)
+    lines = [f"{run.id} is {run.status}."]
+    for parent in engine.open_parents(run):
+        lines.append(f"{parent.id} has a step left: {command('next', parent.id)}")
+    return Output(overview.document(run), "\n".join(lines))
 
 
 @click.command(hidden=True)

@@ -65,14 +65,11 @@ def describe(run: Run) -> str:
 
 def _all_runs(engine: Engine) -> Iterator[Run]:
     for kind in workflows.PACKAGES:
-        for run_id in ids.existing(engine.project, kind):
-            if (
-                ids.folder(engine.project, kind) / run_id / workflows.load(kind).record_file
-            ).exists():
-                try:
-                    yield engine.refresh(run_id)
-                except MstError as error:
-                    warn(f"{run_id} is left out: {one_line(str(error))}")
+        for run_id in filter(engine.has_run, ids.existing(engine.project, kind)):
+            try:
+                yield engine.refresh(run_id)
+            except MstError as error:
+                warn(f"{run_id} is left out: {one_line(str(error))}")
 
 
 def _recency(headline: dict[str, str]) -> tuple[bool, str, str]:

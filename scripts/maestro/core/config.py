@@ -27,7 +27,7 @@ class Config:
 
     def __init__(self, layers: dict[str, Json]) -> None:
         self.layers = layers
-        self.merged: Json = functools.reduce(merge, layers.values(), {})
+        self.merged: Json = functools.reduce(_overlay, layers.values(), {})
 
     def __getitem__(self, key: str) -> Any:
         return _look_up(self.merged, key)
@@ -115,6 +115,16 @@ def merge(base: Json, over: Json) -> Json:
     for key, value in over.items():
         both = isinstance(value, dict) and isinstance(base.get(key), dict)
         merged[key] = merge(base[key], value) if both else value
+    return merged
+
+
+def _overlay(base: Json, over: Json) -> Json:
+    """`merge`, but a tier given over a bare number of seats keeps that number."""
+    merged = merge(base, over)
+    for name, below in base.get("debug", {}).get("agents", {}).items():
+        agents = merged["debug"]["agents"]
+        if isinstance(below, int) and isinstance(agents[name], dict):
+            agents[name] = {"count": below, **agents[name]}
     return merged
 
 

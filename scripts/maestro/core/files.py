@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from maestro.core.errors import MstError
 from maestro.core.text import format_size
@@ -65,7 +66,16 @@ def decode(data: bytes, source: str, *, errors: str = "strict") -> str:
 
 def write_atomic(path: Path, content: str | bytes) -> None:
     """Replace `path` in one step, keeping its permissions."""
-    with _staged(path, content) as staged:
+    with writing(path) as file:
+        file.write(_encoded(content))
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[BinaryIO]:
+    """`write_atomic` for content too large to hold: what the block writes replaces `path`."""
+    with _staging(path) as staged:
+        with _synced(staged) as file:
+            yield file
         with suppress(FileNotFoundError):
             staged.chmod(stat.S_IMODE(path.stat().st_mode))
         staged.replace(path)
@@ -73,7 +83,9 @@ def write_atomic(path: Path, content: str | bytes) -> None:
 
 def create_atomic(path: Path, content: str | bytes) -> bool:
     """Create `path` in one step. False, with nothing changed, if it exists."""
-    with _staged(path, content) as staged:
+    with _staging(path) as staged:
+        with _synced(staged) as file:
+            file.write(_encoded(content))
         try:
             os.link(staged, path)
         except FileExistsError:
@@ -102,17 +114,24 @@ def _read_stream(name: str, limit: int) -> bytes:
     return data
 
 
+def _encoded(content: str | bytes) -> bytes:
+    return content.encode("utf-8", "replace") if isinstance(content, str) else content
+
+
 @contextmanager
-def _staged(path: Path, content: str | bytes) -> Iterator[Path]:
-    """A complete copy of `content` beside `path`, removed afterwards unless it was moved."""
-    data = content.encode("utf-8", "replace") if isinstance(content, str) else content
+def _synced(path: Path) -> Iterator[BinaryIO]:
+    with path.open("xb") as file:
+        yield file
+        file.flush()
+        os.fsync(file.fileno())
+
+
+@contextmanager
+def _staging(path: Path) -> Iterator[Path]:
+    """A hidden name beside `path`, which is removed afterwards unless it was moved."""
     staged = path.with_name(f".{os.urandom(6).hex()}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with staged.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
         yield staged
     except OSError as error:
         raise MstError(f"cannot write {path}: {error.strerror}") from error

@@ -52,6 +52,15 @@ def folder(project: Project, kind: str) -> Path:
     return project.state_dir / FOLDERS[kind]
 
 
+def path(project: Project, an_id: str) -> Path:
+    """The folder of one id, which is in its standard spelling."""
+    return folder(project, an_id.partition("-")[0].lower()) / an_id
+
+
+def archive_folder(project: Project) -> Path:
+    return project.state_dir / "archive"
+
+
 def existing(project: Project, kind: str) -> list[str]:
     """The ids of one kind that have a folder, oldest first."""
     parsed = {name: parse(name) for name in _names(folder(project, kind))}
@@ -62,12 +71,12 @@ def existing(project: Project, kind: str) -> list[str]:
 def allocate(project: Project, kind: str, home: Path | None = None) -> str:
     """The next id of a kind. `home` replaces the folder that holds its counter."""
     home = home or folder(project, kind)
-    path = home / "counter.json"
+    counter_file = home / "counter.json"
     with project.lock("counters"):
-        counter = _read_counter(path)
-        places = (home, home / "archived", project.state_dir / "archive")
+        counter = _read_counter(counter_file)
+        places = (home, home / "archived", archive_folder(project))
         number = max(counter["last_id"], _highest_named(kind, places)) + 1
-        COUNTER.write(project, path, {**counter, "last_id": number})
+        COUNTER.write(project, counter_file, {**counter, "last_id": number})
     return spell(kind, number)
 
 

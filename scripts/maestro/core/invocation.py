@@ -6,17 +6,21 @@ import os
 import shlex
 import sys
 
-# `-c` puts the working directory first on the path; a project's own modules must not be found.
-_START = (
-    "import sys; _, sys.path[0], *sys.argv = sys.argv; "
-    "from maestro.cli.main import main; sys.exit(main())"
-)
-
 
 def argv(*args: str) -> list[str]:
     """The argument list that runs an mst command in this very Python."""
-    packages = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-    return [sys.executable, "-c", _START, packages, os.path.abspath(sys.argv[0]), *args]
+    return python_call("maestro.cli.main", "main", *args)
+
+
+def python_call(module: str, function: str, *args: str) -> list[str]:
+    """The argument list that calls one of our functions in a new process, with `args` in argv.
+
+    It gets our import path and no other, so that a project's own `click.py` is never found.
+    """
+    path = [entry for entry in sys.path if os.path.isabs(entry)]
+    setup = f"import sys; sys.path[:] = {path!a}; del sys.argv[0]"
+    code = f"{setup}; from {module} import {function}; sys.exit({function}())"
+    return [sys.executable, "-E", "-c", code, os.path.abspath(sys.argv[0]), *args]
 
 
 def command(*args: str) -> str:

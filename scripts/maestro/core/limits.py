@@ -15,6 +15,9 @@ SETTINGS_BYTES = 1 * MIB
 BRIEF_BYTES = 2 * MIB
 """A brief, an issue, a solution to store, a dispatch file and each file that it names."""
 
+PROMPT_BYTES = 64 * MIB
+"""A prompt file, or all the prompts of a dispatch together."""
+
 ANSWER_BYTES = 2 * MIB
 """One answer from a model."""
 

@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
-from maestro.core import reaper
+from maestro.core import invocation, reaper
 from maestro.core.errors import MstError
 
 _POLL_SECONDS = 0.05
@@ -134,9 +134,7 @@ def _tell_reaper(line: str) -> None:
 @functools.cache
 def _reaper_pipe() -> IO[bytes]:
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    # Run as a path, the script would find its neighbours ahead of the standard library.
-    start = "import runpy, sys; runpy.run_path(sys.argv.pop(1), run_name='__main__')"
-    argv = [sys.executable, "-c", start, reaper.__file__, _OWNER]
+    argv = invocation.python_call(reaper.__name__, "watch", _OWNER)
     child = _spawn(argv, cwd=Path(sys.executable).parent, stdin=subprocess.PIPE, bufsize=0, **quiet)
     child.returncode = 0  # it ends after us, so there is never anything to wait for
     assert child.stdin is not None

@@ -1,8 +1,7 @@
 """End whole process trees, even after the process that started them was killed.
 
 A tree is found three ways, because each can be escaped: by process group, by descent, and by a tag
-in the environment. Run as a program, this module reads `+PID` and `-PID` lines from its starter;
-when the pipe closes while a tree is still open, the starter has died and the tree is ended.
+in the environment.
 """
 
 from __future__ import annotations
@@ -71,7 +70,11 @@ def _await_end(members: Collection[psutil.Process]) -> None:
         time.sleep(0.01)
 
 
-def _watch(owner: str) -> None:
+def watch() -> None:
+    """Be the process that reads `+PID` and `-PID` lines from its starter, whose tag is in argv.
+
+    When the pipe closes while a tree is still open, the starter has died, and the tree is ended.
+    """
     leaders: set[int] = set()
     starting = 0
     for line in sys.stdin:
@@ -83,8 +86,4 @@ def _watch(owner: str) -> None:
         else:
             starting += 1  # an empty line announces a start whose id is not known yet
     if leaders or starting:
-        end_processes(owner, leaders)
-
-
-if __name__ == "__main__":
-    _watch(sys.argv[1])
+        end_processes(sys.argv[1], leaders)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from maestro.core import schema as s
 
-_MODEL = s.text(pattern=r"^[^\s-]")  # it goes on a command line, where `-` would start a flag
+_MODEL = s.text(pattern=r"^[^\s-]", title="a name")  # on a command line, `-` would start a flag
 _SEAT = s.either(s.text(), s.record({"provider": s.text()}, {"tier": s.text()}))
 _SECONDS = 86_400
 
@@ -88,7 +88,7 @@ SCHEMA = _section(
     ),
     verify=_section(
         commands=s.mapping(
-            s.either(_CHECK, s.boolean(const=False)),
+            s.either(_CHECK, s.boolean(**{"not": {"const": True}})),
             "For `build`, `type`, `lint` or `test`: a command line, an argument list, "
             "`{command, junit, lcov, cwd}`, or false for none. Replaces what is detected.",
             propertyNames={"enum": ["build", "type", "lint", "test"]},

@@ -83,7 +83,7 @@ def _conform_object(value: dict[str, Any], schema: Schema) -> dict[str, Any]:
 def _conform_string(value: str, schema: Schema) -> Any:
     admitted = types(schema)
     word = value.strip()
-    if "enum" in schema:
+    if "enum" in schema and "string" in admitted:
         return spelled_as(value, schema["enum"])
     if "string" in admitted:
         return value if word or not schema.get("minLength") else word
@@ -125,6 +125,8 @@ def _reason(error: ValidationError, rule: Any, value: Any, schema: Schema) -> st
         case "maxItems" | "maxLength":
             unit = "characters" if isinstance(value, str) else "items"
             return f"may have at most {rule} {unit}, not {len(value)}"
+        case "pattern" if "title" in schema:
+            return f"must be {schema['title']}, not {shown}"
         case _:
             return clip(error.message, 4 * _SHOWN_CHARS)
 

@@ -23,12 +23,11 @@ HANDLERS = {
     "SessionEnd": ["session:on_end"],
     "SubagentStop": ["subagents:on_reply"],
     "PostToolUse": ["subagents:on_launch"],
-    "PostToolUseFailure": ["subagents:on_failure", "recall:after_failure"],
+    "StopFailure": ["subagents:on_api_error"],
+    "PostToolUseFailure": ["recall:after_failure"],
     "PreToolUse": ["commit_gate:before_commit", "grants:before_tool"],
 }
 """Each takes the project and the event, and returns the hook's output or None."""
-
-_TOOLS = {"subagents": "Agent", "recall": "Bash", "commit_gate": "Bash"}
 
 
 def handle(event: str, data: bytes) -> None:
@@ -50,9 +49,6 @@ def _first_output(event: str, data: bytes) -> Json | None:
     payload = json.loads(data)
     for name in next((v for k, v in HANDLERS.items() if k.lower() == idle.event_name(event)), ()):
         module, function = name.split(":")
-        tool = payload.get("tool_name")
-        if tool and _TOOLS.get(module, tool) != tool:
-            continue
         handler = getattr(importlib.import_module(f"maestro.hooks.{module}"), function)
         for root in idle.roots(payload):
             output: Json | None = handler(Project(Path(root)), payload)

@@ -32,11 +32,11 @@ def roots(payload: "dict[str, object]") -> "list[str]":
 
 def _concerns(event: str, payload: "dict[str, object]", root: str) -> bool:
     state = os.path.join(root, STATE_DIR)
-    if event == "posttoolusefailure" and payload.get("tool_name") != "Agent":
+    if event == "posttoolusefailure":
         has_store = os.path.isdir(os.path.join(root, DOCS_DIR, "solutions"))
         return has_store or _is_configured(state, b"extra")
     if event == "subagentstop":
-        return os.path.isdir(state)
+        return str(payload.get("agent_type")).startswith("mst:") and os.path.isdir(state)
     if os.path.exists(os.path.join(state, SESSIONS_DIR, f"{payload.get('session_id')}.json")):
         return True
     is_commit = event == "pretooluse" and "commit" in str(payload.get("tool_input"))

@@ -3,53 +3,69 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Collection
 from pathlib import Path
+from typing import NamedTuple
 
 from maestro import workflows
 from maestro.core.documents import Json
+from maestro.core.errors import MstError
 from maestro.core.project import Project
 from maestro.core.text import clip, one_line
+from maestro.hooks import owned
 from maestro.runs import answers, prompts
-from maestro.runs.flow import Flow
+from maestro.runs.engine import Engine
 from maestro.runs.run import Run
-from maestro.runs.state import TaskState
 
 _PROMPT_PATH = re.compile(r"([A-Z]{3}-[0-9]+)[/\\]+prompts[/\\]+([^\s/\\\"]+?)-prompt\.md")
 _TRANSCRIPT_HEAD_BYTES = 256 * 1024
+_LAUNCH_LAG_SECONDS = 5.0
+
+
+class _Place(NamedTuple):
+    run_id: str
+    key: str
 
 
 def on_launch(project: Project, event: Json) -> None:
-    with _task_in(project, event, str(event["tool_input"].get("prompt"))) as found:
-        for _, task in found:
-            response = event.get("tool_response")
-            if task.is_open:
-                task.status = "in_progress"
-                task.agent_id = response.get("agentId") if isinstance(response, dict) else None
-                if task.started_at is None:
-                    task.start_clock()
-
-
-def on_failure(project: Project, event: Json) -> None:
-    with _task_in(project, event, str(event["tool_input"].get("prompt"))) as found:
-        for _, task in found:
-            if task.is_open and task.status == "in_progress":
-                task.close("failed", clip(one_line(str(event.get("error"))), 200))
+    engine = workflows.engine(project, quiet=True)
+    response = event.get("tool_response")
+    if (place := _named_in(engine, str(event["tool_input"].get("prompt")))) is None:
+        return
+    with engine.edit(place.run_id) as flow:
+        task = flow.run.state.tasks[place.key]
+        if task.is_open:
+            task.status = "in_progress"
+            task.agent_id = response.get("agentId") if isinstance(response, dict) else None
+            if task.started_at is None:
+                task.start_clock()
 
 
 def on_reply(project: Project, event: Json) -> Json | None:
     """Store a reply. For an invalid one, have the same agent repair it, once."""
-    if not str(event.get("agent_type")).startswith("mst:"):
+    engine = workflows.engine(project, quiet=True)
+    if (place := _place_of_agent(engine, event)) is None:
         return None
-    with _task_in(project, event, _transcript_head(event)) as found:
-        for flow, task in found:
-            task.agent_id = task.agent_id or event.get("agent_id")
-            answers.receive(flow, task.key, str(event.get("last_assistant_message") or ""))
-            if task.is_open:
-                task.status = "in_progress"
-                return {"decision": "block", "reason": prompts.repair_request(task.problems)}
-    return None
+    with engine.edit(place.run_id) as flow:
+        task = answers.receive(flow, place.key, str(event.get("last_assistant_message") or ""))
+        task.agent_id = task.agent_id or event.get("agent_id")
+        if not task.is_open:
+            return None
+        task.status = "in_progress"
+    return {"decision": "block", "reason": prompts.repair_request(task.problems)}
+
+
+def on_api_error(project: Project, event: Json) -> None:
+    """An agent that the API refuses fires `StopFailure`, and never `SubagentStop`."""
+    engine = workflows.engine(project, quiet=True)
+    if (place := _place_of_agent(engine, event)) is None:
+        return
+    with engine.edit(place.run_id) as flow:
+        if (task := flow.run.state.tasks[place.key]).is_open:
+            reason = str(event.get("last_assistant_message") or event.get("error"))
+            remedy = "Check Claude's usage limits, and that your account can use this model."
+            task.close("failed", clip(one_line(reason), 200), remedy)
 
 
 def give_up_on_all_but(run: Run, running: Collection[object]) -> None:
@@ -59,19 +75,32 @@ def give_up_on_all_but(run: Run, running: Collection[object]) -> None:
             task.close("failed", "the agent ended without a reply")
 
 
-@contextmanager
-def _task_in(project: Project, event: Json, text: str) -> Iterator[list[tuple[Flow, TaskState]]]:
-    """The subagent task whose prompt file `text` names, under its run's lock; or nothing."""
-    match = _PROMPT_PATH.search(text)
-    if match is None or not any(project.state_dir.glob(f"*/{match[1]}")):
-        yield []
-        return
-    with workflows.engine(project, quiet=True).edit(match[1]) as flow:
-        task = flow.run.state.tasks.get(match[2])
-        yield [(flow, task)] if task and task.who == "subagent" else []
+def _place_of_agent(engine: Engine, event: Json) -> _Place | None:
+    """An event does not carry its agent's prompt, but the agent's transcript starts with it."""
+    if not str(event.get("agent_type")).startswith("mst:"):
+        return None
+    transcript = Path(event.get("agent_transcript_path") or "").expanduser()
+    if transcript.is_file():
+        with transcript.open("rb") as file:
+            return _named_in(engine, file.read(_TRANSCRIPT_HEAD_BYTES).decode("utf-8", "replace"))
+    # Without one we go by the agent's id, which a quick end can bring before its launch is noted.
+    deadline = time.monotonic() + _LAUNCH_LAG_SECONDS
+    while True:
+        tasks = [(r, t) for r in owned.runs(engine, event) for t in r.state.open_tasks("subagent")]
+        for run, task in tasks:
+            if task.agent_id == event["agent_id"]:
+                return _Place(run.id, task.key)
+        if all(task.agent_id for _, task in tasks) or time.monotonic() > deadline:
+            return None
+        time.sleep(0.1)
 
 
-def _transcript_head(event: Json) -> str:
-    """The event does not carry the agent's prompt, but its transcript starts with it."""
-    with Path(event["agent_transcript_path"]).expanduser().open("rb") as transcript:
-        return transcript.read(_TRANSCRIPT_HEAD_BYTES).decode("utf-8", "replace")
+def _named_in(engine: Engine, text: str) -> _Place | None:
+    """The subagent task whose prompt file `text` names."""
+    if (match := _PROMPT_PATH.search(text)) is None:
+        return None
+    try:
+        task = engine.read(match[1]).state.tasks.get(match[2])
+    except MstError:
+        return None
+    return _Place(match[1], match[2]) if task and task.who == "subagent" else None

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 
 from maestro.core import checkout, clock, config, ids
 from maestro.core.documents import Json
-from maestro.core.errors import MstError, warn
+from maestro.core.errors import MstError
 from maestro.core.project import Project
 from maestro.core.text import clip, one_line
 from maestro.runs import sessions, supervision
@@ -47,6 +47,14 @@ class Engine:
             example = ids.spell(kind or "dbg", 1)
             raise MstError(f"`{clip(run_id, 40)}` is not the id of a run such as {example}")
         return Run.read(self.project, self.workflows[parsed[0]](), ids.spell(*parsed))
+
+    def has_run(self, run_id: str) -> bool:
+        """Whether an id names a run that is there. A plain `verify` takes an id, but is no run."""
+        kind = run_id.partition("-")[0].lower()
+        return (
+            kind in self.workflows
+            and (ids.path(self.project, run_id) / self.workflows[kind]().record_file).exists()
+        )
 
     def start(
         self,
@@ -96,6 +104,11 @@ class Engine:
                 run = flow.run
         return run
 
+    def open_parents(self, run: Run) -> list[Run]:
+        """Those parents of a run that have work to do, as when its failure calls the architect."""
+        parents = (self.read(p) for p in run.state.parents if self.has_run(p))
+        return [parent for parent in parents if not parent.is_over]
+
     def cancel(self, run_id: str) -> Run:
         """End a run and its processes. One that is over stays as it ended."""
         with self._locked(run_id) as run:
@@ -106,6 +119,8 @@ class Engine:
                     task.close("cancelled")
                 run.fields["status"] = run.state.outcome = "cancelled"
                 run.state.summary, run.state.advice = f"{run.id} was cancelled.", ""
+                if run.workflow.on_cancel:
+                    run.workflow.on_cancel(run)
         return run
 
     def pause(self, run_id: str, *, session_ended: bool = False) -> None:
@@ -164,13 +179,8 @@ class Engine:
 
     def _report(self, child: Run) -> None:
         """Tell the parents that a child is over. After a crash it is safe to do again."""
-        for parent_id in child.state.parents:
-            try:
-                self._tell_parent(parent_id, child)
-            except MstError as error:
-                if _exists(self.project, parent_id):
-                    raise
-                warn(f"{child.id} cannot report to {parent_id}: {error}")
+        for parent_id in filter(self.has_run, child.state.parents):
+            self._tell_parent(parent_id, child)
         with self._locked(child.id) as run:
             run.state.reported = child.state.reported = True
 
@@ -209,8 +219,3 @@ def _recall_subagents(run: Run) -> None:
     """Subagents end with the session that launched them."""
     for task in run.state.open_tasks("subagent"):
         task.requeue()
-
-
-def _exists(project: Project, run_id: str) -> bool:
-    parsed = ids.parse(run_id)
-    return parsed is not None and (ids.folder(project, parsed[0]) / run_id).is_dir()

@@ -8,6 +8,7 @@ from pathlib import Path
 from maestro.core import clock, files, ids, limits, validation
 from maestro.core.documents import Json, dump_json
 from maestro.core.errors import InvalidDocumentError, MstError
+from maestro.core.invocation import command
 from maestro.core.project import Project
 from maestro.core.root import INBOX_DIR
 from maestro.core.text import one_line
@@ -34,8 +35,7 @@ class Run:
         """Open a run, ours or one that Gran Maestro wrote."""
         run = cls(project, workflow, run_id, {}, RunState())
         if not run.path.exists():
-            missing = workflow.record_file if run.folder.is_dir() else "folder"
-            raise MstError(f"there is no run {run_id}: it has no {missing} in {project.state_dir}")
+            raise MstError(_why_missing(run))
         run.fields = workflow.record.read(run.path, validate=False)
         run.fields.update(id=run_id, status=str(run.fields.get("status") or "unknown"))
         if (stored := run.fields.pop("run", None)) is None:
@@ -57,7 +57,7 @@ class Run:
 
     @property
     def folder(self) -> Path:
-        return ids.folder(self.project, self.workflow.kind) / self.id
+        return ids.path(self.project, self.id)
 
     @property
     def path(self) -> Path:
@@ -101,6 +101,19 @@ class Run:
         if self.workflow.view:
             self.fields.update(self.workflow.view(self))
         return {**self.fields, "run": state.dump(self.state)}
+
+
+def archive_path(project: Project, run_id: str) -> Path:
+    return ids.archive_folder(project) / f"{run_id}.tar.gz"
+
+
+def _why_missing(run: Run) -> str:
+    if run.folder.is_dir():
+        held = ", ".join(sorted(path.name for path in run.folder.iterdir())[:5]) or "nothing"
+        return f"{run.id} is not a run: {run.project.relative(run.folder)} holds only {held}"
+    if archive_path(run.project, run.id).exists():
+        return f"{run.id} is archived; to unpack it: {command('archive', '--restore', run.id)}"
+    return f"there is no run {run.id} in {run.project.root}"
 
 
 def _foreign_state(fields: Json) -> RunState:

@@ -112,7 +112,7 @@ def _question(run: Run, task: TaskState) -> Iterator[str]:
         errors = fence(json.dumps({"errors": task.problems}, ensure_ascii=False), "json")
         yield f"Your `{task.key}` answer was not accepted, and you may repair it once:\n{errors}"
     path = run.prompt_path(task.key)
-    prompt = files.read_text(path, limits.RECORD_BYTES)
+    prompt = files.read_text(path, limits.PROMPT_BYTES)
     if len(prompt) > _INLINE_CHARS // (3 if task.problems else 1):
         yield f"Your task `{task.key}` is in this file. Read all of it: {path}"
     else:

@@ -62,7 +62,7 @@ class Worker:
             state.parts[name] = [status, started, ended]
 
     def _ask(self, question: Question, baseline: watch.Fingerprint) -> None:
-        stored = files.read_bytes(self._run.prompt_path(question.key), limits.RECORD_BYTES)
+        stored = files.read_bytes(self._run.prompt_path(question.key), limits.PROMPT_BYTES)
         prompt = first_prompt = prompts.for_process(question, stored.decode())
         while True:
             reply = self._call(prompt)

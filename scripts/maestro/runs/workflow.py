@@ -43,6 +43,10 @@ class Workflow:
     """From the answers so far to the ending; `Flow.wait` cuts it short until there is one."""
     view: Callable[[Run], Json] | None = None
     """Fields of the record that follow from the tasks, so that they hold after a cancel too."""
+    on_cancel: Callable[[Run], None] | None = None
+    """Called once a cancel has set the status, to leave an account of what was done."""
+    has_open_items: Callable[[Run], bool] | None = None
+    """Whether a run that is over still holds work for someone, so that it is not archived."""
     can_retry: bool = True
     """Whether `next --retry` may ask a failed run's unanswered tasks again."""
 

@@ -1,7 +1,5 @@
 """/mst:debug in the real Claude Code, in manual permission mode, against scripted models."""
 
-import re
-
 import pytest
 
 from tests.support import clis
@@ -12,26 +10,15 @@ from tests.support.planted_bug import (
     ISSUE,
     RANGE_CHECK,
     ROUNDING,
+    SESSION,
     finding,
+    merge_all,
     panel,
-    plant,
-    synthesis,
 )
 from tests.support.seats import ScriptedSeats, Turn
 
-SESSION = ".gran-maestro/debug/DBG-001/session.json"
 
-
-@pytest.fixture(autouse=True)
-def bug(ws):
-    plant(ws)
-
-
-def merge_all(step):
-    return synthesis(*re.findall(r"^Hypothesis (\S+#\d):", step, re.MULTILINE))
-
-
-def debugging(steps, next_flags="", brief=None):
+def debugging(steps, brief=None):
     """A lead that follows the skill to the report, and keeps its first and last step."""
 
     def lead(skill_text):
@@ -39,7 +26,7 @@ def debugging(steps, next_flags="", brief=None):
         steps.append(
             (yield from begin(skill_text, "debug", brief or {"issue": ISSUE, "angles": angles}))
         )
-        steps.append((yield from follow(steps[0], {"synthesis": merge_all}, next_flags)))
+        steps.append((yield from follow(steps[0], {"synthesis": merge_all})))
         return steps[-1]
 
     return lead
@@ -138,9 +125,7 @@ def test_a_subagent_that_the_api_refuses_fails_its_seat(ws):
     ws.configure(panel(claude=2))
     replies = {"claude": HttpError(400, "model not allowed"), "claude-2": finding(ROUNDING)}
     with claude_host(ws, subagent=subagents(replies)) as host:
-        host.run(
-            f"/mst:debug {ISSUE}", debugging([], " --wait 3"), env={"CLAUDE_CODE_MAX_RETRIES": "0"}
-        )
+        host.run(f"/mst:debug {ISSUE}", debugging([]), env={"CLAUDE_CODE_MAX_RETRIES": "0"})
 
     seats = ws.read_json(SESSION)["investigators"]
     assert (seats["claude"]["status"], seats["claude-2"]["status"]) == ("failed", "done")

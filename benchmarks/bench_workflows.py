@@ -1,0 +1,70 @@
+"""What the run engine adds to its seats' time, and what a workflow costs the lead."""
+
+from __future__ import annotations
+
+import importlib
+import re
+import subprocess
+from collections.abc import Iterator
+
+from benchmarks.harness import Figure, medians, workspace
+from maestro import workflows
+from tests.support import clis, planted_bug
+from tests.support.machine import REPO
+from tests.support.seats import ScriptedSeats, Turn
+from tests.test_plugin import AGENTS, SKILLS, parts
+
+SEAT_SECONDS = 3
+
+
+def measure() -> Iterator[Figure]:
+    yield _six_seats()
+    yield from _lead_calls()
+    yield from _always_loaded()
+
+
+def _six_seats() -> Figure:
+    with workspace() as ws:
+        planted_bug.plant(ws)
+        seat = Turn(planted_bug.finding(planted_bug.ROUNDING), sleep=SEAT_SECONDS)
+        script = {"synthesis": planted_bug.synthesis("one#1"), "*": seat}
+        ScriptedSeats(ws, script, planted_bug.panel(one=6))
+        [seconds] = medians(lambda: ws.mst("debug", planted_bug.ISSUE), rounds=5)
+    return Figure(
+        "`debug` with six seats of 3 s",
+        f"{seconds:.2f} s ({seconds / SEAT_SECONDS:.2f} times one seat)",
+        "4.5 s",
+        seconds <= 4.5,
+        "From a terminal, with scripted commands and an instant synthesis; median of 5",
+    )
+
+
+def _lead_calls() -> Iterator[Figure]:
+    for package in workflows.PACKAGES.values():
+        scenario = importlib.import_module(f"tests.workflows.{package}.scenario")
+        with workspace() as ws:
+            calls = scenario.lead_calls(ws)
+        has_target = package == "debug"
+        yield Figure(
+            f"Lead tool calls, {package.replace('_', '-')}",
+            str(calls),
+            "8" if has_target else "none",
+            calls <= 8 or not has_target,
+            f"`lead_calls` in `tests/workflows/{package}/scenario.py`, in the real `claude`",
+        )
+
+
+def _always_loaded() -> Iterator[Figure]:
+    loaded = [m for m, _ in map(parts, SKILLS + AGENTS) if not m.get("disable-model-invocation")]
+    size = sum(len(meta["description"].encode()) for meta in loaded)
+    method = "Skills that Claude may reach for, and all agents"
+    yield Figure(
+        "Descriptions in every conversation", f"{size:,} bytes", "2 KB", size < 2000, method
+    )
+    with workspace() as ws, clis.claude(ws, "unused"):
+        argv = ["claude", "--plugin-dir", str(REPO), "plugin", "details", "mst"]
+        details = subprocess.run(argv, env=ws.env, capture_output=True, text=True, check=True)
+    tokens = re.findall(r"Always-on:\s*(\S+)", details.stdout)[0]
+    yield Figure(
+        "Tokens in every conversation", tokens, "none", True, "`claude plugin details mst`"
+    )
