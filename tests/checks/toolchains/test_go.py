@@ -13,7 +13,8 @@ MAKEFILE = b"GO ?= go\ntest:\n\t$(GO) test $$(go list ./...) | cat\n"
 def with_main(ws, body):
     ws.write(
         "main_test.go",
-        f'package calc\n\nimport (\n\t"os"\n\t"testing"\n)\n\nfunc TestMain(m *testing.M) {{\n{body}\tos.Exit(0)\n}}\n',
+        f'package calc\n\nimport (\n\t"os"\n\t"testing"\n)\n\n'
+        f"func TestMain(m *testing.M) {{\n{body}\tos.Exit(0)\n}}\n",
     )
 
 

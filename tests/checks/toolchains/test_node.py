@@ -150,7 +150,8 @@ def test_tests_see_no_colour_setting_and_may_run_failing_tools_themselves(ws):
         ws,
         TESTS,
         'test("inner", () => {\n  assert.equal(process.env.NO_COLOR, undefined);\n'
-        '  const inner = require("child_process").spawnSync("jest", ["-c", "sample/jest.config.json"]);\n'
+        '  const { spawnSync } = require("child_process");\n'
+        '  const inner = spawnSync("jest", ["-c", "sample/jest.config.json"]);\n'
         "  assert.equal(inner.status, 1);\n}, 120000);\n",
     )
     assert verify(ws, "PASS").counts == (3, 0, 0)

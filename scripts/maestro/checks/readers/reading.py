@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from maestro.checks.results import Category, Diagnostic, Severity, TestCase, TestOutcome
 from maestro.checks.sources import Sources
@@ -18,11 +19,12 @@ from maestro.core.documents import Json
 from maestro.core.errors import MstError
 from maestro.core.text import clip, strip_ansi
 
-MESSAGE_CHARS = 1000
+_MESSAGE_CHARS = 1000
+_LAST_WORDS_CHARS = 900
 _EXCERPT_BYTES = 2 * limits.MIB
 _LINE_BYTES = limits.MIB
 _FRAME = re.compile(
-    r'File "([^"\n]+)", line (\d+)|(?:^|\(|\bat )([^\n()]+?\.\w+):(\d+)', re.MULTILINE
+    r'File "([^"\n]+)", line (\d+)|(?:^ *at |^|\()([^\n()]+?\.\w+):(\d+)', re.MULTILINE
 )
 
 
@@ -38,6 +40,8 @@ class Run:
 
     def file(self, printed: str) -> str | None:
         """The project file that the command means by a path it printed."""
+        if printed.startswith("file://"):
+            printed = re.sub(r"^/(?=\w:)", "", unquote(printed.removeprefix("file://")))
         return self.sources.resolve(printed, self.folder)
 
     @functools.cached_property
@@ -94,7 +98,7 @@ class Findings:
         severity: Severity = "error",
         test: str | None = None,
     ) -> None:
-        message = clip(strip_ansi(message[: 4 * MESSAGE_CHARS]).strip(), MESSAGE_CHARS)
+        message = clip(strip_ansi(message[: 4 * _MESSAGE_CHARS]).strip(), _MESSAGE_CHARS)
         line = line if file and line and line > 0 else None
         self.diagnostics.append(
             Diagnostic(category, file, line, code or None, message, fixable, severity, test)
@@ -156,8 +160,8 @@ def load_report(path: Path) -> Any:
 
 def last_words(output: str, lines: int = 8) -> str:
     """The end of some output, where a program says why it gave up."""
-    said = [line.rstrip() for line in output[-20_000:].split("\n") if line.strip()]
-    return "\n".join(said[-lines:])[-MESSAGE_CHARS:]
+    said = [clip(line.rstrip(), 300) for line in output[-20_000:].split("\n") if line.strip()]
+    return "\n".join(said[-lines:])[-_LAST_WORDS_CHARS:]
 
 
 def _plain(data: bytes) -> str:

@@ -7,6 +7,7 @@ import functools
 import re
 import shutil
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from maestro.checks.sources import dig, join
@@ -91,6 +92,10 @@ class Package:
             if any(fnmatch.fnmatchcase(self.unit.folder, pattern) for pattern in patterns):
                 return root
         return None
+
+    def members(self) -> list[Package]:
+        below = (Package(replace(self.unit, folder=folder)) for folder in self.unit.others)
+        return [package for package in below if package.workspace_root()]
 
     def delegates(self, names: Sequence[str]) -> bool:
         """Whether this root's script runs those of all its members."""

@@ -36,6 +36,8 @@ _MANAGERS_INSTALL_NOTHING = {
 def script_check(package: Package, name: str, step: Step, coverage: bool) -> Check:
     """The check that runs one of the package's scripts."""
     script, manager, reports = package.script(name), package.manager(), package.unit.new_folder()
+    if package.delegates([name]):
+        script = "\n".join([script, *(member.script(name) for member in package.members())])
     argv = [manager, "run", name]
     own = package.own_text(name)
     if sys.platform != "win32" and (edited := _with_flags(own, reports, coverage)) != own:
@@ -67,13 +69,17 @@ def _watch(
 
 def _node_test_options(script: str) -> list[str]:
     """node wants a destination for each reporter as soon as there are two."""
-    if not _NODE_TEST.search(script):
+    commands = filter(_NODE_TEST.search, re.split(r"[&|;\n]", script))
+    counts = {
+        (len(re.findall("--test-reporter[ =]", text)), text.count("--test-reporter-destination"))
+        for text in commands
+    }
+    if len(counts) != 1:
         return []
+    own, directed = counts.pop()
     ours = [f"--test-reporter={(_PROBES / 'node-test.cjs').as_uri()}"]
-    own = len(re.findall(r"--test-reporter[ =]", script))
     ours += [] if own else ["--test-reporter=spec"]
-    undirected = len(ours) + own - script.count("--test-reporter-destination")
-    return ours + ["--test-reporter-destination=stdout"] * undirected
+    return ours + ["--test-reporter-destination=stdout"] * (len(ours) + own - directed)
 
 
 def _with_flags(script: str, reports: Path, coverage: bool) -> str:

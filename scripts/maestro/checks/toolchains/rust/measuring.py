@@ -15,7 +15,7 @@ _FUNCTION = re.compile(r"\bfn (\w+)")
 
 
 def run(tests: Run, *, unit: Unit) -> Mapping[str, FileCoverage]:
-    """Run the tests once more, instrumented. That run leaves out doctests, so it cannot stand in."""
+    """Run the tests once more, instrumented. It leaves out doctests, so it cannot stand in."""
     if not unit.ask(["cargo", "llvm-cov", "--version"]):
         raise UnmeasuredError("cargo-llvm-cov is not installed")
     report = unit.new_folder() / "coverage.lcov"
