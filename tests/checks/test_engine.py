@@ -1,6 +1,7 @@
 """`verify` and `gate`, with the real pytest and make."""
 
 import shutil
+import sys
 import threading
 
 import pytest
@@ -99,7 +100,8 @@ def test_no_test_is_warn_which_strict_refuses(ws):
 
 def test_a_test_that_returns_its_verdict_is_no_pass(calc):
     record = calc.verify(tests=TESTS + "\n\ndef test_odd():\n    return False\n")
-    assert said(record) == "WARN tests_in_doubt"
+    assert record["verdict"] == "WARN"
+    assert [found["code"] for found in record["diagnostics"]] == ["returns-value"]
 
 
 def test_coverage_is_held_to_its_target(calc, ws, monkeypatch):
@@ -138,6 +140,15 @@ def test_a_tree_that_changed_under_the_checks_opens_the_gate_for_neither_state(w
 
 def test_a_tools_own_cache_does_not_close_the_gate(ws):
     make(ws, test="mkdir -p __pycache__ && date +%N > __pycache__/a.pyc")
+    for _ in range(2):
+        assert said(ws.mst("verify", "--json").json) == "PASS"
+        ws.mst("gate")
+
+
+def test_a_configured_report_does_not_close_the_gate(ws):
+    command = [sys.executable, "-m", "pytest", "--junitxml=report.xml"]
+    ws.configure({"verify": {"commands": {"test": {"command": command, "junit": "report.xml"}}}})
+    ws.write("test_a.py", "def test_a():\n    pass\n")
     for _ in range(2):
         assert said(ws.mst("verify", "--json").json) == "PASS"
         ws.mst("gate")

@@ -171,6 +171,14 @@ def test_loosening_the_verifiers_own_settings_is_weakening(calc, committed):
         ]
 
 
+def test_replacing_a_configured_command_is_weakening(ws):
+    ws.configure({"verify": {"commands": {"test": "test -e missing"}}})
+    ws.mst("verify", code=1)
+    ws.configure({"verify": {"commands": {"test": "test -e README.md"}}})
+    record = ws.mst("verify", "--json").json
+    assert weakened(record) == [("verifier_config", ".gran-maestro/config.json", False)]
+
+
 def test_switching_the_test_step_off_loses_the_failing_test(calc):
     calc.verify(code=WRONG)
     calc.ws.configure({"verify": {"commands": {"test": False}}})
