@@ -61,10 +61,8 @@ def cancel(run_id: str) -> Output:
     """End a run and all its processes."""
     engine = workflows.engine(quiet=True)
     run = engine.cancel(run_id)
-    lines = [f"{run.id} is {run.status}."]
-    for parent in engine.open_parents(run):
-        lines.append(f"{parent.id} has a step left: {command('next', parent.id)}")
-    return Output(overview.document(run), "\n".join(lines))
+    due = [f"{p.id} has a step left: {command('next', p.id)}" for p in engine.open_parents(run)]
+    return Output(overview.document(run), "\n".join([f"{run.id} is {run.status}.", *due]))
 
 
 @click.command(hidden=True)

@@ -28,6 +28,7 @@ _PROVIDER = s.record(
     },
 )
 
+_FALSE = {**s.boolean(), "not": {"const": True}}
 _COMMAND_LINE = s.either(s.text(), s.array(s.string(), minItems=1))
 _CHECK = s.either(
     _COMMAND_LINE,
@@ -88,7 +89,7 @@ SCHEMA = _section(
     ),
     verify=_section(
         commands=s.mapping(
-            s.either(_CHECK, s.boolean(**{"not": {"const": True}})),
+            s.either(_CHECK, _FALSE),
             "For `build`, `type`, `lint` or `test`: a command line, an argument list, "
             "`{command, junit, lcov, cwd}`, or false for none. Replaces what is detected.",
             propertyNames={"enum": ["build", "type", "lint", "test"]},

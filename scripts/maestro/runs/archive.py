@@ -40,9 +40,11 @@ def pack(project: Project, run_id: str) -> Path:
     """Replace a run's folder with an archive. A crash leaves one of the two, whole."""
     folder, target = project.writable(ids.path(project, run_id)), archive_path(project, run_id)
     with project.lock(run_id):
-        with files.writing(project.writable(target)) as file:
-            with tarfile.open(fileobj=file, mode="w:gz") as archive:
-                archive.add(folder, run_id)
+        with (
+            files.writing(project.writable(target)) as file,
+            tarfile.open(fileobj=file, mode="w:gz") as archive,
+        ):
+            archive.add(folder, run_id)
         doomed = _aside(folder)
         folder.rename(doomed)
         shutil.rmtree(doomed)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from maestro.core import clock, files, ids, limits, validation
-from maestro.core.documents import Json, dump_json
+from maestro.core import clock, files, ids, limits
+from maestro.core.documents import Json
 from maestro.core.errors import InvalidDocumentError, MstError
 from maestro.core.invocation import command
 from maestro.core.project import Project
@@ -40,20 +41,20 @@ class Run:
         run.fields.update(id=run_id, status=str(run.fields.get("status") or "unknown"))
         if (stored := run.fields.pop("run", None)) is None:
             run.state = _foreign_state(run.fields)
-        elif found := validation.problems(stored, state.SCHEMA):
+        elif found := state.problems(stored):
             raise InvalidDocumentError(f"`run` in {run.path}", found)
         else:
             run.state = state.load(stored)
-        run._saved = dump_json(run._document())
+        run._saved = json.dumps(run._document())
         return run
 
     def save(self) -> None:
         """Store the record if it changed. The caller holds the run's lock."""
-        if dump_json(self._document()) != self._saved:
+        if json.dumps(self._document()) != self._saved:
             self.state.updated_at = clock.now()
             document = self._document()
             self.workflow.record.write(self.project, self.path, document)
-            self._saved = dump_json(document)
+            self._saved = json.dumps(document)
 
     @property
     def folder(self) -> Path:

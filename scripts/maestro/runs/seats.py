@@ -71,8 +71,10 @@ def announcement(agents: Iterable[Seat], run: Run, config: Config) -> str:
     counts = Counter(_label(seat, run, config) for seat in agents if can_answer(seat, run, config))
     if not counts:
         return f"{run.id}: no agent can run."
-    vendors = ", ".join(f"{vendor} ({count} on {name})" for (vendor, name), count in counts.items())
-    return f"{run.id}: {plural(counts.total(), 'agent')} will run. The code is seen by {vendors}."
+    providers = ", ".join(f"{count} on {name}" for (_, name), count in counts.items())
+    vendors = ", ".join(dict.fromkeys(vendor for vendor, _ in counts))
+    total = plural(counts.total(), "agent")
+    return f"{run.id}: {total} will run ({providers}). The code is seen by {vendors}."
 
 
 def _label(seat: Seat, run: Run, config: Config) -> tuple[str, str]:

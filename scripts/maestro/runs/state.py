@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
+import json
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
-from maestro.core import clock
+from maestro.core import clock, validation
 from maestro.core import schema as s
 from maestro.core.documents import Json
+from maestro.core.errors import Problem
 
 Who = Literal["process", "subagent", "lead", "user", "action", "job"]
 Status = Literal["pending", "in_progress", "done", "failed", "timeout", "skipped", "cancelled"]
@@ -198,6 +201,21 @@ SCHEMA = s.record(
     },
     "The engine's own state. Programs should read `--json` output instead.",
 )
+
+
+def problems(document: object) -> list[Problem]:
+    """How a stored state breaks `SCHEMA`."""
+    if not isinstance(document, dict) or not isinstance(document.get("tasks"), dict):
+        return validation.problems(document, SCHEMA)
+    # A record is read at every change, and most of its parts were seen before.
+    parts = [{"tasks": {key: task}} for key, task in document["tasks"].items()]
+    parts += [{"tasks": {}, key: value} for key, value in document.items() if key != "tasks"]
+    return [problem for part in parts for problem in _problems_of(json.dumps(part))]
+
+
+@functools.lru_cache(maxsize=256)
+def _problems_of(part: str) -> list[Problem]:
+    return validation.problems(json.loads(part), SCHEMA)
 
 
 def public(task: TaskState) -> Json:

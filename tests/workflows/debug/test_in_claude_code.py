@@ -154,4 +154,4 @@ def test_unasked_it_shows_the_code_to_no_other_vendor(ws):
         host.run(f"/mst:debug {ISSUE}", debugging(steps, brief={"issue": ISSUE, "unasked": True}))
 
     assert codex.requests == []
-    assert "seen by Anthropic (2 on claude)." in steps[0]
+    assert "(2 on claude). The code is seen by Anthropic." in steps[0]
