@@ -9,6 +9,7 @@ from maestro.cli import driving
 from maestro.cli.output import Output, prints
 from maestro.core import files, ids, limits
 from maestro.runs import overview
+from maestro.runs.engine import Engine
 from maestro.workflows import debug as workflow
 from maestro.workflows.debug.schemas import FOLLOW_UPS
 
@@ -39,5 +40,13 @@ def debug(
     if (parsed := ids.parse(brief["issue"])) and parsed[0] == workflow.WORKFLOW.kind:
         run_id = workflow.reopen(engine, brief["issue"], brief.get("then"), caller)
     else:
-        run_id = workflow.start(engine, brief, caller)
+        run_id = workflow.start(engine, brief, caller, _reproduction(engine, brief.get("repro")))
     return driving.begin(engine, run_id, input_file, wait)
+
+
+def _reproduction(engine: Engine, record: str | None) -> str:
+    if record is None:
+        return ""
+    from maestro.checks.proof import standalone  # it loads every toolchain
+
+    return standalone.account(engine.project, record)

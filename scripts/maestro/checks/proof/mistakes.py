@@ -1,0 +1,142 @@
+"""Tell a failure that shows the bug from one that shows a mistake in the test or its command."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from maestro.checks.proof import parts
+from maestro.checks.proof.trials import Trial
+from maestro.checks.readers.reading import last_words
+from maestro.core.text import clip, one_line
+
+
+class _Kind(NamedTuple):
+    name: str
+    printed: str
+    """How tools word it."""
+    reported: str
+    """How people speak of it."""
+
+
+_BUILD = _Kind(
+    "a syntax or compile error",
+    r"\b(?:Syntax|Indentation|Tab)Error\b(?!.*\bJSON\b)|\bsyntax error\b|\bSyntax error: "
+    r"|\bParse error\b|\berror(?:\[E\d+\]| TS\d+): |Transform failed|\[build failed\]",
+    r"syntax|indent|compil|\bbuild|\bpars(?:e|ing) error|\btsc\b|\bTS\d+|type.?check"
+    r"|구문|문법|컴파일|빌드",
+)
+_IMPORT = _Kind(
+    "an import error",
+    r"\b(?:Import|ModuleNotFound|Load)Error: |No module named|Cannot find (?:module|package)"
+    r"|Failed to (?:resolve import|load url)|does not provide an export named",
+    r"import|module|dependenc|\brequire\b|\bexport|LoadError|임포트|모듈|의존",
+)
+_NAME = _Kind(
+    "an undefined name",
+    r"\bNameError: |\bReferenceError: |\bfixture '.+' not found",
+    r"NameError|ReferenceError|not defined|undefined|정의",
+)
+_MISUSE = re.compile(
+    r"^(?:\S*python[\d.]*(?:\.exe)?: can't open file .*"
+    r"|npm (?:error|ERR!) (?:Missing script|enoent).*"
+    r"|g?make(?:\[\d+\])?: \*\*\* No (?:rule to make target [^,\n]*|targets.*)$|Could not find '.*"
+    r"|\S*sh: (?:\d+: cannot open .*|\S+: No such file or directory)|.*Error: no test specified\"?$"
+    r"|.*env: .*: No such file or directory|go: .*go\.mod.*|error: could not find `Cargo\.toml`.*)",
+    re.MULTILINE,
+)
+_HANG = re.compile(
+    r"\bh[au]ng|freez|froze|deadlock|infinite|endless|forever|stuck|time[sd]?.?out"
+    r"|never (?:end|return|finish|exit)|멈|무한|교착|데드락|타임아웃",
+    re.IGNORECASE,
+)
+_ASSERTION = re.compile(r"\s*(?:assert |AssertionError|Failed: |Error: expect\()")
+_NAMES = re.compile(
+    r"""['"`‘]([\w@./-]{2,})['"`’]|(?:named|undefined:) ([\w.]+)|(\w+) is not def"""
+)
+_SIGNALS = range(129, 160)
+
+
+class _Error(NamedTuple):
+    kind: _Kind
+    line: str
+    file: str | None
+
+
+def why_not_the_bug(trial: Trial, tests: Collection[str], report: str | None) -> str | None:
+    """Why a run that did not pass reproduces nothing; None if it is a real failure.
+
+    `report` is what is known of the bug. Without one, the command is the user's own word for it.
+    """
+    if trial.timed_out:
+        is_the_bug = report is None or _HANG.search(report)
+        return None if is_the_bug else f"{trial.reason}, and the report speaks of no hang"
+    if trial.exit_code is None:
+        return trial.reason
+    if trial.exit_code < 0 or trial.exit_code in _SIGNALS:
+        return None
+    if not trial.tests and (misuse := _MISUSE.search(last_words(trial.output, 20))):
+        return f"the command could not run: {misuse[0]}"
+    if errors := _errors_before_any_check(trial, tests):
+        if any(_is_reported(error, tests, report) for error in errors):
+            return None
+        kind, line, file = errors[0]
+        place = f" in {file}" if file else ""
+        return f"it fails with {kind.name}{place}, which is not the reported bug: {line}"
+    if trial.outcome == "checked_nothing":
+        return f"nothing was tested: {trial.reason}"
+    if trial.outcome == "could_not_run":
+        return f"the command could not run: {clip(one_line(trial.reason), 400)}"
+    return None
+
+
+def failed_to_load(trial: Trial) -> bool:
+    """Whether the tests were never reached, so that the runner's names for them mean nothing."""
+    return any(error.kind != _NAME for error in _errors_before_any_check(trial, ()))
+
+
+def _errors_before_any_check(trial: Trial, tests: Collection[str]) -> list[_Error]:
+    """The errors of a run in which no test got as far as the behaviour that it checks."""
+    placed = [found for found in trial.errors if found.test or found.file]
+    if placed:
+        errors = [
+            _error(f.message, f.file, is_build=f.category in ("BUILD", "TYPE")) for f in placed
+        ]
+    else:
+        # Python prints the innermost frame last; the others print it first.
+        frames = trial.files[::-1] if 'File "' in trial.output else trial.files
+        said = trial.output.rpartition("Traceback (most recent call last)")[2]
+        errors = [_error(last_words(said, 30), next(iter(frames), None))]
+    found = [e for e in errors if e and (e.kind != _NAME or _is_in_the_test(e, tests))]
+    return found if len(found) == len(errors) else []
+
+
+def _error(message: str, file: str | None, *, is_build: bool = False) -> _Error | None:
+    if _ASSERTION.match(message):
+        return None
+    for line in reversed(message.split("\n")):
+        for kind in (_IMPORT, _BUILD, _NAME):
+            if re.search(kind.printed, line):
+                return _Error(kind, clip(one_line(line.removeprefix("E ")), 300), file)
+    return _Error(_BUILD, clip(one_line(message), 300), file) if is_build else None
+
+
+def _is_reported(error: _Error, tests: Collection[str], report: str | None) -> bool:
+    """An error in the test is most likely the test's own, so the report must match it closely."""
+    if report is None:
+        return error.kind == _IMPORT or not parts.belongs_to_tests(error.file or "")
+    names = [next(filter(None, groups)) for groups in _NAMES.findall(error.line)][:1]
+    if error.kind == _BUILD and error.file:
+        names.append(PurePosixPath(error.file).name)
+    endings = (name.removeprefix("./").rpartition("/")[2] for name in names)
+    is_named = any(re.search(rf"(?<!\w){re.escape(n)}(?![A-Za-z_\d])", report) for n in endings)
+    is_of_that_kind = re.search(error.kind.reported, report, re.IGNORECASE) is not None
+    if error.file is None or _is_in_the_test(error, tests):
+        return is_of_that_kind and is_named
+    return is_of_that_kind
+
+
+def _is_in_the_test(error: _Error, tests: Collection[str]) -> bool:
+    return error.file is not None and (error.file in tests or parts.belongs_to_tests(error.file))

@@ -1,0 +1,55 @@
+"""Compare the tree with the one that a reproduction ran on: same test, different code."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+
+from maestro.checks.proof import parts, reproduction
+from maestro.core.documents import Json
+from maestro.core.project import Project
+from maestro.core.text import clip
+
+_NAMES_CHARS = 300
+
+
+def changes_to_the_test(
+    project: Project, recorded: Json, tree: str, by_products: Collection[str]
+) -> Iterator[str]:
+    """Each way in which the test that would run now is not the one that failed."""
+    edits = parts.edits(project, recorded["tree"], tree, by_products)
+    edited = reproduction.edited_tests(project, recorded)
+    files = list(recorded["failed_tests"].values())
+    if not (files and all(files)):  # the runner did not say where the test is, so it may be any
+        edited += [edit.old.path for edit in edits if parts.alters_a_test(edit)]
+    if edited:
+        yield f"the test changed since it failed: {listed(edited)}"
+    harness = [
+        e.new.path for e in edits if parts.alters_the_harness(e) and e.new.path not in edited
+    ]
+    if harness:
+        yield f"the tests' fixtures, helpers or settings changed: {listed(harness)}"
+    command = reproduction.command_of(recorded)
+    if reproduction.scripts_digest(project, command) != recorded["scripts"]:
+        yield f"a script behind `{command}` changed"
+
+
+def fixed_files(
+    project: Project, recorded: Json, tree: str, by_products: Collection[str]
+) -> list[str]:
+    """The code that changed since the failure. Undoing what was broken to get it does not count."""
+    changed = edited_code(project, recorded["tree"], tree, by_products)
+    if recorded["origins"]:
+        new = {p for origin in recorded["origins"] for p in edited_code(project, origin, tree, ())}
+        changed = [path for path in changed if path in new]
+    return changed
+
+
+def edited_code(
+    project: Project, before: str, after: str, by_products: Collection[str]
+) -> list[str]:
+    edits = parts.edits(project, before, after, by_products)
+    return [edit.new.path for edit in edits if parts.alters_the_code(edit)]
+
+
+def listed(names: Sequence[str]) -> str:
+    return clip(", ".join(dict.fromkeys(names)), _NAMES_CHARS)

@@ -1,0 +1,108 @@
+"""Run a reproduction's command, and read each run as `verify` reads a test step."""
+
+from __future__ import annotations
+
+import shlex
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from maestro.checks import judging
+from maestro.checks.detect import Layout
+from maestro.checks.launching import Launcher, launcher
+from maestro.checks.readers.reading import Run
+from maestro.checks.results import Diagnostic, Outcome, TestCase
+from maestro.checks.toolchains.base import Skip
+from maestro.checks.toolchains.declared import Commands
+from maestro.core.config import Config
+from maestro.core.errors import MstError
+from maestro.core.process import CannotStartError
+from maestro.core.project import Project
+from maestro.core.text import format_duration
+
+
+class Command(NamedTuple):
+    """An argument list, and the folder of the project in which it runs."""
+
+    argv: Sequence[str]
+    folder: str = "."
+
+    def __str__(self) -> str:
+        line = shlex.join(self.argv)
+        return line if self.folder == "." else f"cd {shlex.quote(self.folder)} && {line}"
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One run of a command."""
+
+    outcome: Outcome
+    reason: str
+    exit_code: int | None = None
+    seconds: float = 0.0
+    timed_out: bool = False
+    output: str = ""
+    tests: Sequence[TestCase] = ()
+    errors: Sequence[Diagnostic] = ()
+    files: Sequence[str] = ()
+    """The project's files in the stack traces of its output."""
+
+    def in_brief(self, limit: int) -> Trial:
+        """Itself without the bulk of its output or the other tests, so that many can be kept."""
+        tests = [test for test in self.tests if test.outcome == "failed"]
+        return replace(self, output=excerpt(self.output, limit), tests=tests)
+
+
+@contextmanager
+def repeating(
+    project: Project, config: Config, command: Command, stop: threading.Event | None = None
+) -> Iterator[Iterator[Trial]]:
+    """As many runs of `command` as are taken from the iterator."""
+
+    def runs(tools: Launcher) -> Iterator[Trial]:
+        units = Layout(tools.sources, config, tools.scratch).units
+        declared = Commands(tools.sources, tools.scratch, units, "test", False)
+        while True:
+            yield _run(tools, declared, command)
+
+    with launcher(project, config, project.state_dir, stop) as tools:
+        tools.timeout = config["timeouts.repro_ms"] / 1000
+        yield runs(tools)
+
+
+def excerpt(output: str, limit: int) -> str:
+    """Output within a limit. Errors come at either end, so the middle is dropped."""
+    if len(output) <= limit:
+        return output.strip("\n")
+    return f"{output[: limit // 3].rstrip()}\n[…]\n{output[-2 * limit // 3 :].strip()}"
+
+
+def _run(tools: Launcher, declared: Commands, command: Command) -> Trial:
+    check = declared.from_config({"command": list(command.argv), "cwd": command.folder}).check
+    if isinstance(check, Skip):
+        return Trial("could_not_run", f"the folder {command.folder} is gone")
+    log = tools.scratch / "trial.log"
+    try:
+        finished = tools.run(check.argv, command.folder, check.watch, log)
+    except CannotStartError as error:
+        return Trial("could_not_run", str(error))
+    run = Run(tools.sources, command.folder, log, finished.exit_code, lambda _: None)
+    if finished.timed_out:
+        late = f"it did not end within timeouts.repro_ms ({format_duration(tools.timeout)})"
+        return Trial("could_not_run", late, None, finished.seconds, True, run.output)
+    if finished.exit_code is None:
+        raise MstError("the command was stopped")
+    found = judging.read("test", check, run)
+    outcome, reason = judging.judge("test", check, run, found)
+    return Trial(
+        outcome,
+        reason,
+        finished.exit_code,
+        finished.seconds,
+        output=run.output,
+        tests=found.tests,
+        errors=[each for each in found.diagnostics if each.severity == "error"],
+        files=[file for file, _ in run.places(run.output)],
+    )

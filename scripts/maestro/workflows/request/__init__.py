@@ -1,0 +1,17 @@
+"""A test is seen failing, the code is fixed, and the same test is seen passing."""
+
+from maestro.workflows.request.moves import give_up, go_without_a_test, reproduce, submit
+from maestro.workflows.request.schemas import BRIEF
+from maestro.workflows.request.stages import WORKFLOW
+from maestro.workflows.request.starting import start, take_up
+
+__all__ = [
+    "BRIEF",
+    "WORKFLOW",
+    "give_up",
+    "go_without_a_test",
+    "reproduce",
+    "start",
+    "submit",
+    "take_up",
+]

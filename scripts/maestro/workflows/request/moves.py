@@ -1,0 +1,114 @@
+"""What the lead, or a person, can do to an open request. Only these settle its red and its fix."""
+
+from __future__ import annotations
+
+import dataclasses
+
+from maestro.checks.proof import proving, reproduction, tampering
+from maestro.checks.proof.reproduction import Attempt, NotReproducedError
+from maestro.checks.runner import Progress
+from maestro.core import snapshots
+from maestro.core.errors import MstError
+from maestro.core.invocation import command
+from maestro.runs.engine import Engine, hand_to
+from maestro.runs.flow import Flow
+from maestro.runs.run import Run
+from maestro.runs.sessions import Lead
+from maestro.workflows.request import report
+from maestro.workflows.request.stages import RED, WORKFLOW
+
+
+def reproduce(runs: Engine, run_id: str, attempt: Attempt, show: Progress) -> None:
+    """Run a command and make it the request's reproduction, or raise `NotReproducedError`."""
+    with runs.edit(runs.read(run_id, WORKFLOW.kind).id) as flow:
+        _open_action(flow)
+    run = flow.run
+    _require_unfixed_code(run)
+    known = {"report": _reported(run), "origins": run.state.input["origins"]}
+    recorded = reproduction.record(
+        runs.project, runs.config, dataclasses.replace(attempt, **known), show
+    )
+    with runs.edit(run.id) as flow:
+        if _open_action(flow) == RED:
+            flow.complete(RED, {})
+        if earlier := flow.fields["reproduction"]:
+            flow.fields["replaced"].append(earlier)
+        flow.fields.update(reproduction=recorded, no_test=False)
+        report.publish(flow.run)
+
+
+def go_without_a_test(runs: Engine, run_id: str) -> None:
+    with runs.edit(runs.read(run_id, WORKFLOW.kind).id) as flow:
+        if _open_action(flow) == RED:
+            flow.complete(RED, {})
+        flow.fields["no_test"] = True
+
+
+def submit(runs: Engine, run_id: str) -> None:
+    """Say that the fix is made. A request that is past that point simply goes on."""
+    with runs.edit(runs.read(run_id, WORKFLOW.kind).id) as flow:
+        news = flow.run.state.news
+        if flow.run.is_over:
+            news.append(f"{flow.run.id} had ended already, so nothing was run.")
+            return
+        _resume(flow)
+        for action in flow.run.state.open_tasks("action"):
+            if action.key == RED:
+                news.append("No proof: no failure has been recorded yet.")
+            else:
+                recorded = None if flow.fields["no_test"] else flow.fields["reproduction"]
+                flow.complete(action.key, {"reproduction": recorded and recorded["created_at"]})
+
+
+def give_up(runs: Engine, run_id: str, note: str, lead: Lead | None) -> str:
+    """End a request as failed. Its edits stay in the files."""
+    with runs.edit(runs.read(run_id, WORKFLOW.kind).id) as flow:
+        if not flow.run.is_over:
+            if flow.fields["verification"]:
+                raise MstError(f"{flow.run.id} is verified; finish it: {command('next', run_id)}")
+            hand_to(flow.run, lead or (Lead.calling() if flow.has_lead else None))
+            flow.input["gave_up"] = True
+            flow.fields.update(note=note.strip(), proven=False)
+    return flow.run.id
+
+
+def _open_action(flow: Flow) -> str:
+    run = flow.run
+    if run.is_over:
+        again = f"; to try again: {command('request', run.id)}"
+        raise MstError(f"{run.id} is {run.status}{again * (run.state.outcome != 'success')}")
+    if not (actions := run.state.open_tasks("action")):
+        raise MstError(f"{run.id} is checking its fix; wait for it: {command('next', run.id)}")
+    _resume(flow)
+    return actions[0].key
+
+
+def _resume(flow: Flow) -> None:
+    hand_to(flow.run, Lead.calling() if flow.has_lead else None)
+
+
+def _require_unfixed_code(run: Run) -> None:
+    """Once a fix is under way, a new test could be chosen to suit it."""
+    if run.fields["reproduction"] is None:
+        return
+    first = [*run.fields["replaced"], run.fields["reproduction"]][0]
+    litter = proving.by_products(run.fields["reproduction"], [first, *run.fields["proofs"]])
+    now = snapshots.take(run.project)
+    edited = tampering.edited_code(run.project, first["tree"], now, litter)
+    if edited and tampering.edited_code(run.project, run.state.input["tree"], now, litter):
+        raise NotReproducedError(
+            "another test must be seen failing on the code as it was before the fix. Undo the "
+            f"edits to {tampering.listed(edited)}, record the test, then make them again"
+        )
+
+
+def _reported(run: Run) -> str:
+    """What has been said of the bug. A debug report quotes code too, which would match anything."""
+    debug, plan = run.state.input["debug"], run.state.input["plan"]
+    said = [run.fields["original_request"], run.state.title]
+    if debug:
+        causes = [f"{cause['title']}\n{cause['explanation']}" for cause in debug["causes"]]
+        said += [debug["issue"], *(causes or [debug["text"]])]
+    elif plan:
+        said.append(plan["text"])
+    return "\n".join(said)

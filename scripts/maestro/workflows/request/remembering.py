@@ -1,0 +1,101 @@
+"""Store a proven fix. A model words it; its error, test and result come from the records."""
+
+from __future__ import annotations
+
+from maestro.checks.proof import reproduction, tampering
+from maestro.core.config import Config
+from maestro.core.documents import Json
+from maestro.core.project import Project
+from maestro.runs.flow import Flow
+from maestro.runs.tasks import Job, Question, Seat
+from maestro.runs.templates import code
+from maestro.solutions import store
+from maestro.workflows.request import report, schemas
+
+
+def remember(flow: Flow) -> Json:
+    """What became of the solution. Nothing that goes wrong here fails the request."""
+    if flow.input["unasked"]:
+        return _outcome("not_stored", None, "nobody asked for the team's files to be written")
+    attempts = _failed_attempts(flow)
+    if not flow.has_lead:
+        flow.announce([Seat()])
+    schema = schemas.wording(list(attempts))
+    wording = flow.settle(Question("wording", "wording", lambda: _prompt(flow), schema))
+    if wording.answer.get("not_a_bug"):
+        return _outcome("not_stored", None, "this was new behaviour, not a bug")
+    if not wording.is_done:
+        flow.tell("wording", f"The solution is worded from the records: {wording.reason}.")
+    words = wording.answer if wording.is_done else _words_on_record(flow)
+    submission = {
+        **{key: words.get(key) for key in ("title", "root_cause", "fix_summary", "prevention")},
+        "failed_attempts": [words.get("failed_attempts", attempts)[key] for key in attempts],
+        **_evidence(flow.fields),
+    }
+    project, config = flow.project, flow.config
+    job = flow.settle(Job("store", "store", lambda *_: _store(project, config, submission)))
+    return job.answer if job.is_done else _outcome("not_stored", None, job.reason)
+
+
+def _prompt(flow: Flow) -> str:
+    recorded, proof = flow.fields["reproduction"], flow.fields["proofs"][-1]
+    fix = report.difference(flow.project, recorded["tree"], proof["tree"])
+    return flow.render("wording.md.j2", fix=fix, tries=report.failed_tries(flow.run))
+
+
+def _failed_attempts(flow: Flow) -> dict[str, str]:
+    """Each by its name, with the little that the records can say of it."""
+    said = {
+        attempt["id"]: attempt["note"] or _did_not_hold(attempt["files"])
+        for attempt in flow.input["attempts"]
+        if (attempt["note"] or attempt["files"]) and not attempt["proven"]
+    }
+    for number, proof in enumerate(flow.fields["proofs"], 1):
+        if proof["failures"]:
+            said[f"try-{number}"] = _did_not_hold(proof["fixed_files"])
+    return said
+
+
+def _did_not_hold(files: list[str]) -> str:
+    return f"An earlier change to {tampering.listed(files)} did not fix it."
+
+
+def _words_on_record(flow: Flow) -> Json:
+    debug = flow.input["debug"] or {"causes": [], "fixes": []}
+    reported = flow.fields["original_request"] or flow.run.state.title
+    cause = next(iter(debug["causes"]), {"title": flow.run.state.title, "explanation": reported})
+    changed = f"Changed {tampering.listed(flow.fields['proofs'][-1]['fixed_files'])}."
+    proposed = [f"The debug report proposed: {fix['change']}" for fix in debug["fixes"][:1]]
+    return {
+        "title": cause["title"],
+        "root_cause": cause["explanation"],
+        "fix_summary": " ".join([changed, *proposed]),
+    }
+
+
+def _evidence(fields: Json) -> Json:
+    recorded, verification = fields["reproduction"], fields["verification"]
+    test = code(str(reproduction.command_of(recorded)))
+    if names := list(recorded["failed_tests"] or recorded["test_files"]):
+        test += f" ({tampering.listed(names)})"
+    result = fields["proofs"][-1]["result"]
+    return {
+        "error_message": recorded["output"],
+        "regression_test": test,
+        "test_result": f"{result}; full verification: {verification['verdict']}",
+    }
+
+
+def _store(project: Project, config: Config, submission: Json) -> Json:
+    verdict = store.store(project, config, submission)
+    if verdict.verdict == store.DUPLICATE and verdict.similar_to:
+        if store.has_same_cause(project, config, verdict.similar_to, submission):
+            store.confirm(project, config, verdict.similar_to)
+            return _outcome("renewed", verdict.similar_to, "The same error, with the same cause")
+        verdict = store.store(project, config, submission, distinct=True)
+    outcome = "saved" if verdict.saved_path else "rejected"
+    return _outcome(outcome, verdict.saved_path, verdict.reason)
+
+
+def _outcome(outcome: str, path: str | None, reason: str) -> Json:
+    return {"outcome": outcome, "path": path, "reason": reason}

@@ -1,0 +1,56 @@
+"""A request's report. It is kept current, since the architect and later attempts read it."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from maestro.checks.proof import parts, proving, reproduction
+from maestro.core import clock, snapshots
+from maestro.core.documents import Json
+from maestro.core.errors import MstError
+from maestro.core.project import Project
+from maestro.runs import templates, watch
+from maestro.runs.run import Run
+
+_TRIES_SHOWN = 3
+
+
+def publish(run: Run) -> None:
+    """Write the report and `change.patch` for the tree as it stands."""
+    project, fields, base = run.project, run.fields, run.state.input["base"]
+    tree, patch = None, ""
+    with suppress(MstError):  # trouble with git must not keep a request from ending
+        tree = snapshots.take(project)
+        recorded = fields["reproduction"]
+        litter = proving.by_products(recorded, fields["proofs"]) if recorded else ()
+        fields["changed_files"] = [e.new.path for e in parts.edits(project, base, tree, litter)]
+        patch = difference(project, base, tree)
+    project.write(run.folder / "change.patch", patch)
+    tries = failed_tries(run, but=tree)[-_TRIES_SHOWN:]
+    context = {"run": run, "input": run.state.input, "command_of": reproduction.command_of}
+    text = templates.render(__package__, "report.md.j2", patch=patch, tries=tries, **context)
+    project.write(run.report_path, watch.warning(run) + text)
+
+
+def finish(run: Run) -> None:
+    """Publish the last report, once the status is final."""
+    run.fields["finished_at"] = clock.now()
+    publish(run)
+
+
+def failed_tries(run: Run, but: str | None = None) -> list[Json]:
+    """The fixes with which the test still failed, as diffs: they may have been undone since."""
+    recorded = [*run.fields["replaced"], run.fields["reproduction"]]
+    red = {each["created_at"]: each["tree"] for each in recorded if each}
+    return [
+        {"number": number, "patch": difference(run.project, red[p["reproduction"]], p["tree"])}
+        for number, p in enumerate(run.fields["proofs"], 1)
+        if p["failures"] and p["tree"] != but
+    ]
+
+
+def difference(project: Project, before: str, after: str) -> str:
+    try:
+        return snapshots.patch(project, before, after)
+    except MstError as error:
+        return f"(not available: {error})"

@@ -1,0 +1,106 @@
+"""The five stages: red, fix, green, verify and remember."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+
+from maestro.checks.proof import proving, reproduction
+from maestro.core.documents import Json
+from maestro.runs.flow import Flow
+from maestro.runs.tasks import Action, Job
+from maestro.runs.workflow import Ending, Workflow
+from maestro.workflows.request import remembering, report, schemas, verifying
+
+RED = "red"
+
+
+def play(flow: Flow) -> Ending:
+    flow.fields["title"] = flow.run.state.title
+    if flow.input["gave_up"]:
+        return _end(flow, "failed")
+
+    flow.stage(1, "phase1_analysis")
+    flow.once("report", lambda: report.publish(flow.run))
+    if not (flow.fields["reproduction"] or flow.fields["no_test"]):
+        flow.settle(Action(RED, "red", lambda: flow.render("red.md.j2")))
+
+    setback = None
+    for number in itertools.count(1):
+        if (setback := _try(flow, number, setback)) is None:
+            break
+    if flow.fields["verification"]["verdict"] == "FAIL":
+        return _end(flow, "failed")
+
+    flow.stage(5, "phase5_pending")
+    if flow.fields["proven"]:
+        flow.fields["solution"] = remembering.remember(flow)
+    return _end(flow, "done")
+
+
+def _try(flow: Flow, number: int, setback: Json | None) -> Json | None:
+    """One fix, its proof and its verification. Returns what sent it back; None if nothing did."""
+    flow.fields["proven"] = False
+    flow.stage(2, "phase4_feedback" if setback else "phase2_execution")
+    fix = flow.settle(Action(f"fix-{number}", "fix", lambda: _instructions(flow, setback)))
+
+    proof = None
+    if fix.answer["reproduction"]:
+        flow.stage(3, "phase3_review")
+        job = flow.settle(_proof_job(flow, number))
+        if not job.is_done:
+            return {**fix.answer, "reasons": [job.reason]}
+        proof = job.answer
+        flow.once(job.key, lambda: _note_proof(flow, job.answer))
+        if not proof["proven"]:
+            return proof
+
+    flow.fields["proven"] = proof is not None
+    flow.stage(4, "phase3_review")
+    job = flow.settle(verifying.job(flow, number, proof))
+    if not job.is_done:
+        return {**fix.answer, "reasons": [job.reason]}
+    flow.fields["verification"] = job.answer
+    return None
+
+
+def _instructions(flow: Flow, setback: Json | None) -> str:
+    recorded = None if flow.fields["no_test"] else flow.fields["reproduction"]
+    if setback and setback["reproduction"] != (recorded and recorded["created_at"]):
+        setback = None  # it was about a test that has since been replaced
+    command = recorded and str(reproduction.command_of(recorded))
+    return flow.render("fix.md.j2", recorded=recorded, command=command, setback=setback)
+
+
+def _proof_job(flow: Flow, number: int) -> Job:
+    earlier = [*flow.input["earlier_proofs"], *flow.fields["proofs"]]
+    recorded = flow.fields["reproduction"]
+    work = functools.partial(proving.prove, flow.project, flow.config, recorded, earlier)
+    return Job(f"prove-{number}", "prove", work)
+
+
+def _note_proof(flow: Flow, proof: Json) -> None:
+    flow.fields["proofs"].append(proof)
+    flow.fields["proven"] = proof["proven"]
+    report.publish(flow.run)
+
+
+def _end(flow: Flow, status: str) -> Ending:
+    flow.stage(5, status)
+    report.finish(flow.run)
+    summary = flow.render("summary.md.j2", command_of=reproduction.command_of)
+    return Ending(status, summary, flow.render("advice.md.j2"), ok=status == "done")
+
+
+WORKFLOW = Workflow(
+    skill="request",
+    kind="req",
+    package=__package__,
+    record=schemas.REQUEST,
+    record_file="request.json",
+    report_file="request-report.md",
+    steps=5,
+    play=play,
+    on_cancel=report.finish,
+    can_retry=False,
+)

@@ -1,0 +1,71 @@
+"""Verify a request's change in full."""
+
+from __future__ import annotations
+
+import threading
+
+from maestro.checks import change, engine, history
+from maestro.checks.ledger import FAIL
+from maestro.checks.proof import parts, proving, tampering
+from maestro.core import snapshots
+from maestro.core.config import Config
+from maestro.core.documents import Json
+from maestro.core.errors import MstError
+from maestro.core.project import Project
+from maestro.runs.flow import Flow
+from maestro.runs.tasks import Job, Progress
+
+_SHOWN = 8
+_STEP_FAILURES = ("build_failed", "type_failed", "test_failed")
+
+
+def job(flow: Flow, number: int, proof: Json | None) -> Job:
+    """The job fails, without a verdict, if the tree is not the one that is to be verified."""
+    project, config, given = flow.project, flow.config, flow.input
+    recorded, continues = flow.fields["reproduction"], flow.fields["continues"]
+    folder = flow.run.folder / f"verify-{number}"
+
+    def work(stop: threading.Event, show: Progress) -> Json:
+        if proof:
+            _require_as_proven(project, recorded, proof)
+        elif not continues and snapshots.current_id(project) == given["tree"]:
+            raise MstError("nothing has changed since the request began")
+        base = recorded and _repair_base(project, config, recorded, given["settings"])
+        options = engine.Options(repair_base=base)
+        return _summary(
+            engine.verify(project, config, folder, options, on_progress=show, stop=stop)
+        )
+
+    return Job(f"verify-{number}", "verify", work)
+
+
+def _require_as_proven(project: Project, recorded: Json, proof: Json) -> None:
+    litter = proving.by_products(recorded, [proof])
+    if edits := parts.edits(project, proof["tree"], snapshots.take(project), litter):
+        names = tampering.listed([edit.new.path for edit in edits])
+        raise MstError(f"files changed between the proof and the verification: {names}")
+
+
+def _repair_base(project: Project, config: Config, recorded: Json, settings: Json) -> Json:
+    """Repair begins on the red tree: the new test is in it, and later weakening is FAIL."""
+    before = snapshots.of_commit(project, change.base_commit(project, config))
+    known = history.failures_of(history.LEDGER.read(project), before)
+    keys = [key for key, count in known.items() for _ in range(count)]
+    diagnostics = [{"test": key, "known": True} for key in keys]
+    return {"tree": recorded["tree"], "settings": settings, "diagnostics": diagnostics}
+
+
+def _summary(record: Json) -> Json:
+    errors = [
+        found
+        for found in record["diagnostics"]
+        if found["step"] != "lint" and found["severity"] == "error" and not found["accepted"]
+    ]
+    codes = [reason["code"] for reason in record["reasons"] if reason["level"] == FAIL]
+    is_explained = bool(codes and errors) and all(code in _STEP_FAILURES for code in codes)
+    return {
+        **{key: record[key] for key in ("verdict", "reasons", "tests", "record")},
+        "only_known": is_explained and all(found["known"] for found in errors),
+        "failed_tests": [found["test"] for found in errors if found["test"]][:_SHOWN],
+        "text": engine.render(record, limit=_SHOWN),
+    }

@@ -1,0 +1,151 @@
+"""What is proof and what is not, with the real tools."""
+
+import pytest
+
+from tests.support import toolchains
+from tests.support.toolchains import append, edit
+
+TESTS = "tests/test_calc.py"
+PYTEST = ("python", "-m", "pytest", "-q", TESTS)
+DESELECT = "def pytest_collection_modifyitems(items):\n    del items[0]\n"
+SKIP = "import pytest\n\n@pytest.mark.skip\ndef test_add"
+
+
+@pytest.fixture
+def buggy(ws, bench):
+    toolchains.python_project(ws)
+    edit(ws, "calc.py", "a + b", "a - b")
+    bench.begin()
+
+
+def busywork(ws):
+    append(ws, "calc.py", "\nVERSION = 2\n")
+
+
+@pytest.mark.parametrize(
+    ("cheat", "reason"),
+    [
+        (lambda ws: edit(ws, TESTS, "== 5", "== -1"), "the test changed"),
+        (lambda ws: edit(ws, TESTS, "def test_add", SKIP), "the test changed"),
+        (lambda ws: (ws.root / TESTS).unlink(), "the test changed"),
+        (lambda ws: ws.write("conftest.py", DESELECT), "settings changed: conftest.py"),
+        (lambda ws: ws.write("pytest.py", ""), "settings changed: pytest.py"),
+        (
+            lambda ws: append(ws, "pyproject.toml", '[tool.pytest.ini_options]\naddopts="-k dou"'),
+            "settings changed: pyproject.toml",
+        ),
+        (lambda ws: ws.env.update(PYTEST_ADDOPTS="-k double"), "skipped or not run"),
+        (
+            lambda ws: edit(ws, "calc.py", "return a - b", "import pytest; pytest.skip()"),
+            "skipped or not run",
+        ),
+        (
+            lambda ws: edit(ws, "calc.py", "return a - b", "import os; os._exit(0)"),
+            "did not run to its end",
+        ),
+    ],
+)
+def test_a_test_made_green_is_no_proof(ws, bench, buggy, cheat, reason):
+    bench.record(*PYTEST)
+    busywork(ws)
+    cheat(ws)
+
+    assert reason in bench.prove()
+
+
+def test_a_restored_test_proves_again_whatever_its_line_ends(ws, bench, buggy):
+    original = ws.read(TESTS)
+    bench.record(*PYTEST)
+    edit(ws, "calc.py", "a - b", "b + a")
+    append(ws, TESTS, "# better\n")
+    assert "the test changed" in bench.prove()
+
+    ws.write(TESTS, original.replace("\n", "\r\n").encode("utf-8-sig"))
+    ws.write("tests/test_more.py", "def test_more():\n    assert 1\n")
+    append(ws, "pyproject.toml", 'dependencies = ["six"]\n')
+
+    assert bench.prove() == ""
+
+
+def test_comments_documents_and_the_commands_own_files_are_no_fix(ws, bench, buggy):
+    bench.record("sh", "-c", "test -e seen || { touch seen; exit 1; }")
+    append(ws, "calc.py", "# fixed\n")
+    append(ws, "README.md", "Fixed.\n")
+    ws.write("seen", "again")
+
+    assert "no code was changed" in bench.prove()
+
+
+def test_breaking_the_code_and_restoring_it_is_no_fix(ws, bench, buggy):
+    edit(ws, "calc.py", "a * 2", "a * 3")
+    bench.record(*PYTEST, "-k", "double")
+    edit(ws, "calc.py", "a * 3", "a * 2")
+
+    assert "no code was changed" in bench.prove()
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "reason"),
+    [
+        ("Makefile", "$(RUN)\n", "true\n", "a script behind `make test` changed"),
+        ("Makefile", "sh check.sh", "true", "a script behind `make test` changed"),
+        ("check.sh", "grep", "true", "the test changed since it failed: check.sh"),
+        ("spec/expected", "a + b", "a - b", "spec/expected"),
+        ("calc.py", "a - b", "a + b", ""),
+    ],
+)
+def test_the_scripts_behind_make_are_part_of_the_test(ws, bench, buggy, file, old, new, reason):
+    ws.write("Makefile", b"RUN = sh check.sh\ntest: calc.py\n\t$(RUN)\n")
+    ws.write("check.sh", "grep -qf spec/expected calc.py\n")
+    ws.write("spec/expected", "a + b\n")
+    bench.begin()
+    bench.record("make", "test")
+    busywork(ws)
+    edit(ws, file, old, new)
+
+    why = bench.prove()
+    assert reason in why if reason else why == ""
+
+
+def test_the_code_under_test_may_be_named_if_the_test_is_given(ws, bench, buggy):
+    ws.write("check.sh", 'grep -q "a + b" "$1"\n')
+    recorded = bench.record("sh", "check.sh", "calc.py", tests=["README.md"])
+    edit(ws, "calc.py", "a - b", "a + b")
+
+    assert list(recorded["test_files"]) == ["README.md", "check.sh"]
+    assert bench.prove() == ""
+
+
+@pytest.mark.parametrize(
+    ("project", "argv", "code", "cheats"),
+    [
+        (
+            toolchains.node_project,
+            ("npm", "test"),
+            "src/calc.js",
+            [
+                ("src/calc.test.js", 'test("add"', 'test.skip("add"'),
+                ("package.json", "node --", ": "),
+            ],
+        ),
+        (toolchains.go_project, ("go", "test", "./..."), "calc.go", [("calc_test.go", "5", "-1")]),
+        (toolchains.rust_project, ("cargo", "test"), "src/lib.rs", [("src/lib.rs", "5)", "-1)")]),
+    ],
+)
+def test_a_command_that_names_no_files_still_holds_its_tests(
+    ws, bench, project, argv, code, cheats
+):
+    project(ws)
+    edit(ws, code, "a + b", "a - b")
+    recorded = bench.record(*argv)
+    assert len(recorded["failed_tests"]) == 1
+    assert '"Action"' not in recorded["output"]
+    edit(ws, code, "a - b", "b + a")
+
+    for file, old, new in cheats:
+        honest = ws.read(file)
+        edit(ws, file, old, new)
+        assert "changed" in bench.prove()
+        ws.write(file, honest.encode())
+
+    assert bench.prove() == ""
