@@ -1,20 +1,7 @@
 """The checks grade, an agent repairs what is mechanical, and reviewers read the result."""
 
-from maestro.runs.flow import Flow
-from maestro.runs.workflow import Ending, Workflow, record_format
+from maestro.workflows.handoff_verify.schemas import BRIEF
+from maestro.workflows.handoff_verify.stages import WORKFLOW
+from maestro.workflows.handoff_verify.starting import start
 
-
-def play(flow: Flow) -> Ending:
-    return Ending("failed", f"{flow.run.id} has no stages to play.", ok=False)
-
-
-WORKFLOW = Workflow(
-    skill="handoff-verify",
-    kind="ver",
-    package=__package__,
-    record=record_format("handoff-verify run", {}),
-    record_file="run.json",
-    report_file="report.md",
-    steps=4,
-    play=play,
-)
+__all__ = ["BRIEF", "WORKFLOW", "start"]

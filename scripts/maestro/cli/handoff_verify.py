@@ -1,0 +1,72 @@
+"""`handoff-verify` and `undo`."""
+
+from __future__ import annotations
+
+import click
+
+from maestro import workflows
+from maestro.cli import driving
+from maestro.cli.output import Output, prints
+from maestro.core import files, limits
+from maestro.core.text import plural
+from maestro.runs import overview
+from maestro.workflows import handoff_verify as workflow
+from maestro.workflows.handoff_verify import undoing
+from maestro.workflows.handoff_verify.schemas import EFFORTS, MOST_ROUNDS, PARTS, USUAL_ROUNDS
+
+
+@click.command("handoff-verify")
+@click.argument("intent", required=False)
+@click.option("--once", is_flag=True, help="Check, and repair nothing.")
+@click.option(
+    "--loop",
+    type=click.IntRange(1, MOST_ROUNDS),
+    metavar="N",
+    help=f"The most rounds of repair (default {USUAL_ROUNDS}).",
+)
+@click.option(
+    "--effort",
+    type=click.Choice(EFFORTS, case_sensitive=False),
+    help="How far the code review reaches (default high). low has none; max adds --security.",
+)
+@click.option(
+    "--only",
+    type=click.Choice(PARTS, case_sensitive=False),
+    help="One step of the checks, or the security review alone. This never opens the gate.",
+)
+@click.option("--security", is_flag=True, help="Add a security review.")
+@click.option("--coverage", is_flag=True, help="Measure coverage. Repairs nothing.")
+@click.option("--extract", is_flag=True, help="Count each category's findings. Repairs nothing.")
+@click.option("--skip-handoff", is_flag=True, help="Write no handoff.md, and give agents none.")
+@driving.start_options
+@prints(overview.schema(workflow.WORKFLOW))
+def handoff_verify(
+    intent: str | None, lead: bool, input_file: str | None, wait: float | None, **flags: object
+) -> Output:
+    """Run the checks, have simple errors repaired, and review the change.
+
+    INTENT says what the change is meant to do; `-` reads it from standard input. Repair needs
+    Claude Code, so from a terminal this only reports. Exit 1 on FAIL.
+    """
+    if intent == files.STDIN:
+        intent = files.read_argument(intent, limits.BRIEF_BYTES, errors="replace")
+    brief = driving.read_brief(input_file, workflow.BRIEF, intent=intent, **flags)
+    engine = workflows.engine()
+    run_id = workflow.start(engine, brief, driving.caller(lead, input_file))
+    return driving.begin(engine, run_id, input_file, wait)
+
+
+@click.command()
+@click.argument("run_id", metavar="ID")
+@click.option("--round", "number", type=int, metavar="N", help="Only this round's edits.")
+@prints(undoing.SCHEMA)
+def undo(run_id: str, number: int | None) -> Output:
+    """Take back the repairs of a handoff-verify run.
+
+    Leaves the index and the stash alone, and refuses if one of the files was edited since.
+    """
+    result = undoing.undo(workflows.engine(), run_id, number)
+    if not result["rounds"]:
+        return Output(result, f"{result['id']} has no edits left to undo.")
+    head = f"Took back {plural(len(result['rounds']), 'round')} of {result['id']}. Restored:"
+    return Output(result, "\n".join([head, *(f"  {path}" for path in result["files"])]))

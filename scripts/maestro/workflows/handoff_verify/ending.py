@@ -1,0 +1,94 @@
+"""The run's verdict, and the report that says what to do about it."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Mapping
+
+from maestro.checks import engine, gate
+from maestro.checks.ledger import FAIL, PASS, WARN
+from maestro.core import snapshots
+from maestro.core.documents import Json
+from maestro.runs import templates
+from maestro.runs.flow import Flow
+from maestro.runs.state import TaskState
+from maestro.runs.tasks import Job, Progress
+from maestro.runs.workflow import Ending
+from maestro.workflows.handoff_verify import errors, grading, handoff, reviews
+from maestro.workflows.handoff_verify.cwe import CREDENTIALS, WEAKNESSES
+from maestro.workflows.handoff_verify.schemas import SECURITY, STOPS
+
+_LEVELS = {"critical": FAIL, "high": WARN}
+_IN_THE_REPORT = 100
+_IN_THE_SUMMARY = 5
+"""Entries of each list. The host shows only 10,000 characters of a command that exits 1."""
+
+
+def play(flow: Flow, final: Json, readers: Mapping[str, TaskState]) -> Ending:
+    """Judge the `final` tree by its checks and by what the `readers` found in it."""
+    task = flow.settle(_judging(flow, final))
+    if not task.is_done:
+        return without_checks(flow, task.reason)
+    reasons = list(task.answer["reasons"])
+    if (security := readers.get(SECURITY)) and not security.is_done:
+        message = f"the security review did not take place ({templates.outcome(security)})"
+        level = FAIL if flow.fields["only"] == SECURITY else WARN
+        reasons.append({"level": level, "code": "security_not_reviewed", "message": message})
+    record = grading.record_of(flow.project, final) if "record" in final else None
+    return _end(flow, reasons, record, readers)
+
+
+def without_checks(flow: Flow, why: str) -> Ending:
+    """What cannot be checked has not passed."""
+    reason = {"level": FAIL, "code": "could_not_run", "message": f"the checks could not run: {why}"}
+    return _end(flow, [reason], None, {})
+
+
+def _judging(flow: Flow, final: Json) -> Job:
+    project = flow.project
+    findings = reviews.for_the_verdict(flow.fields["findings"])
+
+    def work(stop: threading.Event, show: Progress) -> Json:
+        if "record" in final:
+            record = grading.record_of(project, final)
+            if findings:
+                record = engine.add_security_findings(project, record, findings)
+            reasons = record["reasons"]
+        else:
+            gate.hold(project, final["tree"], findings)
+            grave = (found for found in findings if found["severity"] in _LEVELS)
+            reasons = [gate.security_reason(found, _LEVELS[found["severity"]]) for found in grave]
+        if snapshots.current_id(project) != final["tree"]:
+            message = "files have changed since, so this is not a verdict on them as they are now"
+            reasons.append({"level": WARN, "code": "edited_since", "message": message})
+        return {"reasons": reasons}
+
+    return Job("verdict", "verdict", work)
+
+
+def _end(
+    flow: Flow, reasons: list[Json], record: Json | None, readers: Mapping[str, TaskState]
+) -> Ending:
+    reasons.sort(key=lambda reason: reason["level"] != FAIL)
+    verdict = reasons[0]["level"] if reasons else PASS
+    flow.fields.update(verdict=verdict, reasons=reasons)
+    if record:
+        flow.fields.update(tests=record["tests"], record=record["record"])
+        record = {**record, "verdict": verdict, "reasons": reasons}
+
+    def report(limit: int) -> str:
+        checks = record and engine.render(record, extract=flow.input["extract"], limit=limit)
+        names = {"stops": STOPS, "weaknesses": WEAKNESSES, "credentials": CREDENTIALS}
+        return flow.render("report.md.j2", checks=checks, readers=readers, limit=limit, **names)
+
+    advice = flow.render(
+        "advice.md.j2",
+        codes={reason["code"] for reason in reasons},
+        proposals=errors.proposals(record) if record else (),
+        has_tool_fixes=record and errors.has_tool_fixes(record),
+    )
+    path = flow.publish(f"{report(_IN_THE_REPORT)}\n{advice}")
+    if verdict == PASS:
+        handoff.remove(flow)
+    summary = f"{report(_IN_THE_SUMMARY)}\nReport: {path}"
+    return Ending("failed" if verdict == FAIL else "done", summary, advice, ok=verdict != FAIL)
