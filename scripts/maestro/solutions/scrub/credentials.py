@@ -115,6 +115,7 @@ _COMMANDS = (
     _flag("-p ", "docker login", "podman login", "az login", "oc login", "registry login"),
     _flag("-a ", "redis-cli", "valkey-cli"),
     _flag("-P ?", "sqlcmd", "mosquitto_pub", "mosquitto_sub", "zip", "unzip"),
+    _flag(r"-U [^\s%]{1,64}%", "smbclient", "rpcclient"),
     _flag("-w ", "ldapsearch", "ldapadd", "ldapmodify"),
     _flag("(?:-pass(?:in|out|word)? pass:|-k )", "openssl"),
     _flag("(?:-String )?(?=[\"'])", "ConvertTo-SecureString"),
@@ -138,7 +139,7 @@ _STATEMENTS = (
     # The password is hunter22. API key provided: 3f9a….
     Rule(
         "password",
-        r"(?:(?i:password|passphrase) (?:is|was|set to|for \S{1,60}):?"
+        r"(?:(?i:password|passphrase) (?:is:?|was:?|set to|for \S{1,60}:)"
         r"|(?:비밀번호|암호|패스워드)[는은가를])"
         r""" ["'`]?(?P<it>[!#-&(-_a-~]{6,200})""",
         hints=("pass", "비밀번호", "암호", "패스워드"),

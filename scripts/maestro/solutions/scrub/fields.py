@@ -122,7 +122,7 @@ def _is_secret_string(value: str, kind: str, field: re.Match[str]) -> bool:
     if re.fullmatch(r"[A-Z]+(?:_[A-Z]+)+", value) and names.promise(value):
         return False  # the name of a variable
     if names.is_overloaded(field["name"]):
-        return len(value) >= 8 and not shapes.is_wordy(value)
+        return len(value) >= 4 and value[0] != "#" and not shapes.is_wordy(value)
     return True
 
 

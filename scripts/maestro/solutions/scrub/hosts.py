@@ -60,7 +60,7 @@ _MACHINE = (
 )
 _AFTER_PROMPT = (
     r"(?=: ?[~/<]|:[\w.-]{1,40} ?[$#]| [^\s@]{1,200} ?[%$#](?:\s|$)| [^\s\]]{1,80}\][$#]"
-    r"| MINGW| MSYS| ~| ?[$#%] |\)-\[|: Permission denied|'s password|\.\(none\))"
+    r"| \S{1,80} git:\(| MINGW| MSYS| ~| ?[$#%] |\)-\[|: Permission denied|'s password|\.\(none\))"
 )
 _SSH = r"\b(?:ssh|scp|sftp|rsync) [^\n@]{0,100}"
 

@@ -12,6 +12,7 @@ PASSWORD, TOKEN, MAYBE = "password", "token", "secret"
 
 STEMS = words("""
     pass pw secret token key auth cred sig sess salt pepper pat psk jwt mnemonic phrase
+    pin otp login
     비밀 비번 암호 패스 토큰 키
 """)
 """Every name that promises anything has one of these in it."""
@@ -21,6 +22,7 @@ _PROMISES = {
     PASSWORD: r"""(?x)
         (?: passw(?:or)?d | pass\ ?phrase | passcode | mnemonic | (?:seed|recovery)\ phrase
           | (?<![a-z])(?:db|ssh|store|key|require|root|admin|bind)?(?:pass|pwd?) | masterauth
+          | ^(?:pin|otp)(?:\ code)?
           | 비밀번호 | 비번 | 암호 | 패스워드 )$""",
     TOKEN: r"""(?x)
         (?: secret | token | credentials? | (?<![a-z])(?:auth|pat|psk|jwt) | key\ base
@@ -31,7 +33,7 @@ _PROMISES = {
           | 토큰 | (?:api|인증|비밀)\ ?키 )$""",
     MAYBE: r"""(?x)
         passw | secret | token | cred | private\ key | 키
-      | (?<![a-z])(?:keys?|auth|sig|signature|session|salt|pepper)$""",
+      | (?<![a-z])(?:keys?|auth|sig|signature|session|salt|pepper|login)$""",
 }
 
 _HARMLESS = r"""(?x)
@@ -68,4 +70,4 @@ def promise(name: str) -> str | None:
 
 def is_overloaded(name: str) -> bool:
     """Whether parsers and options use this name too, so that a plain word after it is no secret."""
-    return name.rpartition(".")[2].lower() in ("token", "auth", "credentials", "pass")
+    return name.rpartition(".")[2].lower() in ("token", "auth", "credentials", "pass", "pin")

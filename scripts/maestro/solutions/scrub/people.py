@@ -26,7 +26,7 @@ _UNIX_HOME = rf"""(?x)
     (?: (?<![\w.~/>}})\]*@-]) | (?<=://) | (?<=:///) | (?<=-[ILFBCov]) | (?<=-isystem) | (?<=\\[nt])
       | (?<=[\s\d]>) | (?<=:-) | (?<=[가-힣]) )
     (?: /mnt/[a-z] | /cygdrive/[a-z] | /[a-z] | /host_mnt | /System/Volumes/Data | /@fs
-      | /var | /usr | /export | /data | /mnt | /nfs )?
+      | /Volumes/[\w\ -]{{1,40}} | /var | /usr | /export | /data | /mnt | /nfs )?
     \\?/ (?:home|Users) \\?/ {_SHARED} \w(?:[\w.@-]{{0,62}}\w)?
     (?: (?:\\?\ [A-Z][\w.-]{{0,30}}){{1,2}} (?=/) )?
 """

@@ -17,8 +17,8 @@ HOSTNAME = "<HOSTNAME>"
 EMAIL = "<EMAIL>"
 PLACEHOLDER = "|".join((REDACTED, USER_HOME, USERNAME, HOSTNAME, EMAIL))
 
-START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[23][0-9A-F]))"
-"""The start of a word, also right after an escape such as `\\n` or `%3D`."""
+START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=\\u[0-9a-f]{4})|(?<=%[23][0-9A-F])|(?<=\dm))"
+"""The start of a word, also right after an escape such as `\\n`, `%3D` or `\\e[1m`."""
 
 
 class Finding(NamedTuple):

@@ -63,10 +63,18 @@ def is_random(value: str, shortest: int = 16) -> bool:
     value = value[:_SAMPLE]
     if len(value) < shortest or re.search(r"\s", value) or not re.search(r"[A-Za-z]", value):
         return False
-    if re.fullmatch(r"[0-9a-fA-F-]+", value):
+    if re.fullmatch(r"[0-9a-fA-F-]+|[a-z]*(?:\d+[a-z]+){2,}\d*", value):
         return True
+    if re.search(r"[A-Z][a-z]{3}", value) and part_length(value) >= 3.5:
+        return False  # a name in camel case, whatever its abbreviations
     runs = re.findall(r"[A-Z]?[a-z]{3,}|(?<![A-Za-z0-9])[A-Z]{3,}(?![A-Za-z0-9])|[-_./:]", value)
     return sum(len(run) for run in runs if len(run) == 1 or _is_word(run)) < 0.6 * len(value)
+
+
+def part_length(value: str) -> float:
+    """The mean length of the words and numbers in a value: about 2 if it is random."""
+    parts = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", value)
+    return sum(map(len, parts)) / max(len(parts), 1)
 
 
 def is_code(value: str) -> bool:

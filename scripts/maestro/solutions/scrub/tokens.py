@@ -43,7 +43,7 @@ _SECRET_WORDS = (
         "credential",
         "cookie",
     ),
-    *("login", "signtool", "/user:", "pdo", "비밀", "암호", "토큰", "api 키"),
+    *("login", "bearer", "add_user", "signtool", "/user:", "pdo", "비밀", "암호", "토큰", "api 키"),
 )
 
 # Digests, mangled symbols, ids such as `req_…`, certificates, and paths with words in them.

@@ -29,6 +29,9 @@ _DETAILS = (
 )
 _REACH = 10
 
+# A line that leaves what went wrong to the next one. Which files git lists does not matter.
+_HEADING = r"(?:\S+ +){0,4}\S*:|.*\bfollowing (?!(?:\w+ ){0,3}files).*:"
+
 # Python ends a chain with the exception that escaped; the others, with the root cause.
 _CHAIN = r"During handling of|The above exception|Caused by: \S|---> "
 
@@ -40,7 +43,10 @@ def ranked(output: str) -> Iterator[str]:
     _mark_stack_traces(lines, scores)
     _follow_chains(lines, scores)
     order = sorted(range(len(lines)), key=lambda index: -scores[index])
-    for index in [index for index in order if scores[index] >= ranks.SUMMARY] or order[:1]:
+    chosen = [index for index in order if scores[index] >= ranks.SUMMARY]
+    # A program that fails without saying so tends to give the reason last.
+    last = sorted(order, key=lambda index: (scores[index], not lines[index].indent, index))[-1:]
+    for index in chosen or last:
         yield _message(lines[index : index + _REACH])
 
 
@@ -90,7 +96,10 @@ def _message(lines: list[Line]) -> str:
         if re.search(opening, text[:200]):
             found = [match[1] for line in lines[1:] if (match := re.match(detail, line.text))]
             return " ".join([text, *found[:count]])
-    is_heading = text.endswith(":") and (len(text) < 100 or text.endswith("):"))
-    if is_heading and len(lines) > 1 and ranks.rank(lines[1]) != ranks.NOISE:
+    if (
+        re.fullmatch(_HEADING, text[:400])
+        and len(lines) > 1
+        and ranks.rank(lines[1]) != ranks.NOISE
+    ):
         return f"{text} {lines[1].text}"
     return text

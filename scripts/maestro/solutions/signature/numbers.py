@@ -13,11 +13,12 @@ _IDS = (
     # Windows status codes look like addresses, and name the error.
     (r"\b0x(?![8cC]0[0-9a-fA-F]{6}\b)[0-9a-fA-F]{5,}\b|(?<=\+)0x\w+", "<addr>"),
     (r"(?<=\w)@[0-9a-f]{5,8}\b", "@<id>"),
+    (r"(\$Proxy|\$Lambda\$|CGLIB\$\$|\$MockitoMock\$)\w+", r"\1<id>"),
     (
         rf"(?<=-)(?:{_POD_LETTER}|[ae]){{8,10}}-(?:{_POD_LETTER}{{5}}|[a-z]+\d\w*)(?![a-z\d])",
         "<id>",
     ),
-    (r"(?<![A-Za-z0-9])(?=[0-9]*[a-f])(?=[a-f]*\d)[0-9a-f]{7,}(?![A-Za-z0-9])", "<id>"),
+    (r"(?<![A-Za-z0-9])(?!ed25519)(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{7,}(?![A-Za-z0-9])", "<id>"),
     (r"(?<![A-Za-z])tmp[-_.]?(?=[a-z_]*[A-Z0-9])\w{6,}", "<tmp>"),
 )
 
@@ -25,7 +26,7 @@ _COUNTED = """
     lines? column col char character position pos offset byte row index len length size capacity
     range bounds id pid tid process thread goroutine worker pool job attempt retry transaction
     order user record request session connection item task stage partition shard batch fd revision
-    gpu invoice customer account tenant product cart payment limit used requested
+    gpu invoice customer account tenant product cart payment limit used requested threads tasks
 """
 _UNITS = """
     [nµum]?s secs? seconds? milliseconds? millis minutes? min [mh] [KMGTkmg]i?[Bb] [KMG]i bytes?
@@ -72,9 +73,11 @@ def _generated(match: re.Match[str]) -> str:
     """A random id, as opposed to a name with digits in it, a mangled symbol or a code."""
     word = match[0]
     changes = len(re.findall(r"\d(?=[A-Za-z])", word))
-    if word.isdigit() or re.match(r"ZN?K?S?t?\d|0x|x[0-9A-F]{8}$", word):
+    if re.fullmatch(r"\d+|[a-z]+|[A-Z]+", word) or re.match(r"ZN?K?S?t?\d|0x|x[0-9A-F]{8}$", word):
         return word
-    could_be_id = changes >= 2 or (len(word) >= 12 and not shapes.is_wordy(word))
+    is_choppy = shapes.part_length(word) < 2.8 and not re.search(r"[A-Z][a-z]{5}", word)
+    is_one_case = word.islower() or word.isupper()
+    could_be_id = changes + (is_choppy or is_one_case) >= 3 or (is_choppy and len(word) >= 12)
     return "<id>" if could_be_id and shapes.is_random(word, 8) else word
 
 

@@ -30,6 +30,7 @@ _CARRIERS = (
     rf"\[{TIMESTAMP}(?: \d{{4}})?\]:? ?|\[(?={TIMESTAMP}[ :]+(?:{_LEVEL}))",
     rf"(?!\d+ |{_LEVEL})[\w.<>-]{{2,80}} {{1,40}}\|(?: |$)",  # Compose, foreman
     r"\d+\|[\w -]{1,30}\| ?",  # pm2
+    rf"\S{{1,64}}@\S{{1,64}} (?=(?:{_LEVEL}): )",  # PostgreSQL's user and database
     r"#\d+ \d+\.\d+(?: |$)|#\d+ (?=ERROR)|\d+\.\d{3} ",  # BuildKit
     r"\[(?:pod/[^\]]+|\d+| *\d+\.\d+)\][ :]",  # kubectl --prefix, concurrently, pids, dmesg
     # A service's name in brackets.

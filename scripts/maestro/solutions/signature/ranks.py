@@ -21,7 +21,7 @@ _NOISE = (
     r"(?:raise|throw|return|except|catch|def|if|await|const|let|var) |[>$+] (?![A-Z])|=> ",
     # Announcements, advice and progress.
     r"Traceback \(|During handling of|The above exception|goroutine \d+",
-    r"\+ Exception Group|\* What went wrong",
+    r"\+ Exception Group|\* What went wrong|Error Trace:",
     r"(?:= )?(?i:hint|help|note|tip|detail|usage|stack ?(?:back)?trace):|\S+:\d+:(?:\d+:)? note:",
     r"For more information|A complete log|To see |Re-run |Run with |See |Try |(?:-> )?\[Help \d",
     r"Requirement already|Compiling |Downloading |Collecting |Installing |Running |Node\.js v",
@@ -46,6 +46,7 @@ _SUMMARY = (
     r"> Task \S+ FAILED|rake aborted|.*returned a non-zero code|.* compiled with \d+ error",
     r".*(?:aborted due to|is not recoverable|Child returned status)|BEGIN failed|in \./\S+",
     r".*(?:did not run successfully|to an installable set of packages|Failed with result)",
+    r".*hook declined\)$",
     # Test runners.
     r"\S+:\d+: \w+$|(?:--- )?FAIL(?:ED|URES?)?\b(?!.* - )|ERROR:? \w+ \(\S+\)$|\S+\.py::\S+$",
     r".*\[ *\d+%\]$|.*<<< (?:FAILURE|ERROR)!|.* > .* FAILED$",
@@ -87,7 +88,7 @@ _HINTS = r"""(?x)
       | no\ (?:such|rule|space|module|matching) | invalid | illegal | missing | expected | must
       | un(?:defined|known|expected|bound|resolved|recognized|supported|authorized) | forbidden
       | timed\ out | timeout | out\ of | exceeded | already | too\ many | conflict | deadlock
-      | mismatch | died | exited | crashed )\b )
+      | mismatch | died | incompatible | requires | exited | crashed )\b )
   | \bE[A-Z]{4,}\b | BackOff | OOMKilled | \w(?:Error|Exception)\b
   | 오류 | 에러 | 실패 | 없습니다 | 않습니다 | 아닙니다 | 없음 | 거부
 """
