@@ -1,14 +1,7 @@
-"""A plan whose impact is checked against the code."""
+"""Open points are settled with the user; then come ordered steps, and an impact that is checked."""
 
-from maestro.runs.workflow import Ending, Workflow, record_format
+from maestro.workflows.plan.schemas import BRIEF
+from maestro.workflows.plan.stages import WORKFLOW
+from maestro.workflows.plan.starting import start
 
-WORKFLOW = Workflow(
-    skill="plan",
-    kind="pln",
-    package=__package__,
-    record=record_format("plan.json", {}),
-    record_file="plan.json",
-    report_file="plan.md",
-    steps=1,
-    play=lambda flow: Ending("failed", "This workflow has no stages yet.", ok=False),
-)
+__all__ = ["BRIEF", "WORKFLOW", "start"]
