@@ -1,14 +1,8 @@
-"""Independent designs, judged apart and tallied by code."""
+"""Designers work apart; judges score without knowing the lens; code tallies; the user decides."""
 
-from maestro.runs.workflow import Ending, Workflow, record_format
+from maestro.workflows.design.decision import decide
+from maestro.workflows.design.schemas import BRIEF
+from maestro.workflows.design.stages import WORKFLOW
+from maestro.workflows.design.starting import start
 
-WORKFLOW = Workflow(
-    skill="design-options",
-    kind="dop",
-    package=__package__,
-    record=record_format("design-options/run.json", {}),
-    record_file="run.json",
-    report_file="report.md",
-    steps=1,
-    play=lambda flow: Ending("failed", "This workflow has no stages yet.", ok=False),
-)
+__all__ = ["BRIEF", "WORKFLOW", "decide", "start"]
