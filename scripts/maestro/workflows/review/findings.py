@@ -1,0 +1,188 @@
+"""Findings: the lead groups the points; code works out what each group is, and who agrees."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from maestro.core.documents import Json
+from maestro.core.errors import Problem
+from maestro.workflows.review import points as raised_points
+from maestro.workflows.review.points import Challenge, Claim, Defect, Point, Raised
+from maestro.workflows.review.table import CRITICAL, RECOMMENDED
+
+KINDS = RISK, TENSION, POSSIBILITY = ("risk", "tension", "possibility")
+ORIGINS = PREVENTABLE, EMERGENT = ("preventable", "emergent")
+RULINGS = BLOCKER, NATURAL, PREMATURE = ("actual-blocker", "natural-emergence", "premature")
+AGREEMENTS = ("unverified", "single", "moderate", "strong", "consensus")
+"""By the number of seats that take a finding's side."""
+DIVERGENCE = "divergence"
+
+
+@dataclass
+class Finding:
+    """The record's schema says what each field means."""
+
+    kind: str
+    title: str
+    points: list[str]
+    opposed: list[str]
+    supporters: list[str]
+    opponents: list[str]
+    agreement: str
+    asked: int
+    likelihood: str | None
+    level: str | None
+    priority: str | None
+    action: str | None
+    repeats: str | None
+    origin: str | None
+    gate: Json | None
+    id: str = ""
+    ruling: str | None = None
+    ruling_reason: str | None = None
+    working_items: list[str] = field(default_factory=list)
+
+    @property
+    def teaches(self) -> bool:
+        """Whether its gate belongs in the team's file."""
+        return self.origin == PREVENTABLE and self.ruling != PREMATURE and bool(self.supporters)
+
+    def set_priority(self, priority: str | None) -> None:
+        """Quotes that are not in the target cannot make anything critical."""
+        self.priority = RECOMMENDED if priority == CRITICAL and not self.supporters else priority
+
+
+def problems(synthesis: Json, raised: Raised, *, learns: bool) -> Iterator[Problem]:
+    """What is wrong with the lead's grouping, beyond what its schema can say."""
+    known = raised.by_id
+    for index, group in enumerate(synthesis["findings"]):
+        path, side = f"findings[{index}]", group["points"]
+        for name in side:
+            point = known[name]
+            if name in group.get("opposed", []):
+                yield Problem(f"{path}.opposed", f"{name} cannot be on both sides")
+            if isinstance(point, Challenge) and point.claim in side:
+                reason = f"{name} challenges {point.claim}, so they cannot be on one side"
+                yield Problem(f"{path}.points", reason)
+        has_gate = group.get("new_gate") or group.get("broken_gate")
+        if learns and group["origin"] == PREVENTABLE and not has_gate:
+            yield Problem(f"{path}.new_gate", "a preventable finding needs a new or a broken gate")
+
+
+def tally(groups: Sequence[Json], raised: Raised, seats: Sequence[str]) -> list[Finding]:
+    """The findings, gravest first. A point that the lead left out becomes one of its own."""
+    placed = {name for group in groups for name in (*group["points"], *group.get("opposed", []))}
+    left = [p for p in raised.by_id.values() if p.needs_finding and p.id not in placed]
+    found = [_finding(group, raised, seats) for group in (*groups, *map(_alone, left))]
+    levels = (*raised_points.LEVELS, None)
+    found.sort(key=lambda finding: (KINDS.index(finding.kind), levels.index(finding.level)))
+    for number, finding in enumerate(found, 1):
+        finding.id = f"F{number}"
+    return found
+
+
+def ruling_problems(orchestration: Json) -> Iterator[Problem]:
+    for name, entry in orchestration["findings"].items():
+        if entry["ruling"] == BLOCKER and not entry.get("working_items"):
+            yield Problem(f"findings.{name}.working_items", "an actual blocker needs one to three")
+
+
+def apply_rulings(findings: Sequence[Finding], orchestration: Json) -> None:
+    """Note each ruling. A blocker is critical, and tracked even if it had no action."""
+    for finding in findings:
+        entry = orchestration["findings"][finding.id]
+        finding.ruling, finding.ruling_reason = entry["ruling"], entry["reason"]
+        if finding.ruling == BLOCKER:
+            finding.working_items = entry["working_items"]
+            finding.action = finding.action or "; ".join(finding.working_items)
+            finding.set_priority(CRITICAL)
+
+
+def counts(findings: Sequence[Finding], raised: Raised) -> Json:
+    kinds = [finding.kind for finding in findings]
+    origins = [finding.origin for finding in findings]
+    return {
+        "claims": len(raised.claims),
+        "challenges": len(raised.challenges),
+        "defects": len(raised.defects),
+        "possibilities": kinds.count(POSSIBILITY),
+        "risks": kinds.count(RISK),
+        "tensions": kinds.count(TENSION),
+        **{origin: origins.count(origin) for origin in ORIGINS},
+    }
+
+
+def ratio(preventable: int, emergent: int) -> float | None:
+    return round(preventable / (preventable + emergent), 3) if preventable + emergent else None
+
+
+def _alone(point: Point) -> Json:
+    """The group for a point that nobody judged. What is plainly grave is still tracked."""
+    title = point.narrowed or point.text if isinstance(point, Claim) else point.text
+    is_likely = isinstance(point, Challenge) and point.likelihood == "high"
+    action = {"priority": RECOMMENDED, "text": f"Look into: {point.text}"}
+    is_grave = is_likely or point.standing == "verified"
+    return {"title": title, "points": [point.id], "action": action if is_grave else None}
+
+
+def _finding(group: Json, raised: Raised, seats: Sequence[str]) -> Finding:
+    known = raised.by_id
+    side, opposed = (
+        [known[name] for name in dict.fromkeys(group.get(key, []))] for key in ("points", "opposed")
+    )
+    is_hopeful = all(isinstance(point, Claim) for point in side)
+    supporters, opponents = _positions(side, opposed, known, is_hopeful)
+    is_split = bool(supporters and opponents)
+    action = group.get("action") or {}
+    finding = Finding(
+        kind=TENSION if is_split else POSSIBILITY if is_hopeful else RISK,
+        title=group["title"],
+        points=[point.id for point in side],
+        opposed=[point.id for point in opposed],
+        supporters=[seat for seat in seats if seat in supporters],
+        opponents=[seat for seat in seats if seat in opponents],
+        agreement=DIVERGENCE if is_split else AGREEMENTS[len(supporters)],
+        asked=len(seats),
+        likelihood=_likelihood(side),
+        level=group.get("level") if is_split or not is_hopeful else None,
+        priority=None,
+        action=action.get("text"),
+        repeats=action.get("repeats"),
+        origin=group.get("origin"),
+        gate={"id": group["broken_gate"]} if group.get("broken_gate") else group.get("new_gate"),
+    )
+    finding.set_priority(action.get("priority"))
+    return finding
+
+
+def _positions(
+    side: Sequence[Point], opposed: Sequence[Point], known: dict[str, Point], is_hopeful: bool
+) -> tuple[set[str], set[str]]:
+    """The seats for and against a finding, from what each wrote. Silence is neither."""
+    supporters, opponents = _authors(side), _authors(opposed)
+    lenient: set[str] = set()
+    doubtful: set[str] = set()
+    for point in side:
+        if isinstance(point, Claim) and is_hopeful:
+            opponents |= {each.seat for each in point.challenges if each.standing == "stands"}
+            for each in point.challenges:
+                (lenient if each.likelihood == "low" else doubtful).add(each.seat)
+        elif isinstance(point, Challenge) and point.claim:
+            if point.standing == "accepted":
+                supporters.add(known[point.claim].seat)
+            elif point.standing == "rebutted":
+                opponents.add(known[point.claim].seat)
+    # A critic who tried every claim and found only unlikely conditions has taken their side.
+    supporters |= lenient - doubtful - opponents
+    return supporters, opponents - supporters or _authors(opposed)
+
+
+def _authors(points: Sequence[Point]) -> set[str]:
+    return {point.seat for point in points if point.standing != "unverified"}
+
+
+def _likelihood(side: Sequence[Point]) -> str | None:
+    if any(isinstance(point, Defect) and point.standing == "verified" for point in side):
+        return "certain"
+    return raised_points.highest(p.likelihood for p in side if isinstance(p, Challenge))

@@ -1,0 +1,147 @@
+"""Add what a review taught to the team's files. Doing it twice changes nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from maestro.core.documents import Json
+from maestro.core.errors import MstError
+from maestro.core.text import one_line
+from maestro.runs.flow import Flow
+from maestro.solutions import markdown, team_files, words
+from maestro.solutions.scrub import Scrubber
+from maestro.workflows.review import knowledge
+from maestro.workflows.review.findings import Finding
+from maestro.workflows.review.knowledge import Entry
+
+_LEARNINGS_HEAD = """# Learnings
+
+<!-- One lesson to a list item. Reviews read this file and add to it; edit it freely.
+A `Domain:` line under an item keeps it to reviews of that domain. -->
+"""
+_GATES_HEAD = """# Quality gates
+
+<!-- One check to a list item. Reviews read this file and add to it; edit it freely.
+AG architecture, DG design, VG verification, RG research, PG process.
+A `Domain:` line under an item keeps it to reviews of that domain. -->
+"""
+_SAME_WORDS = 0.85
+_TURNING_WORDS = {"not", "never", "no", "t", "without", "before", "after", "only", "않는다", "말것"}
+
+
+class _Origin(NamedTuple):
+    """`mark` names the review. Ids are one person's, so the day goes with it."""
+
+    mark: str
+    domain: str | None
+    scrub: Callable[[str], str]
+
+
+def record(flow: Flow, lessons: Sequence[Json], findings: Sequence[Finding]) -> Json:
+    """Write the lessons and gates, and say what came of it. A file that refuses costs only that."""
+    learnt: Json = {"lessons": [], "gates_added": [], "gates_broken": [], "errors": []}
+    gates = [finding.gate for finding in findings if finding.gate and finding.teaches]
+    for name, add, items in (
+        (knowledge.LEARNINGS, _with_lessons, lessons),
+        (knowledge.GATES, _with_gates, gates),
+    ):
+        try:
+            learnt.update(_update(flow, name, add, items) if items else {})
+        except MstError as error:
+            learnt["errors"].append(f"{name} was not updated: {error}")
+    return learnt
+
+
+def _update(
+    flow: Flow,
+    name: str,
+    add: Callable[[str, Sequence[Json], _Origin], tuple[str, Json]],
+    items: Sequence[Json],
+) -> Json:
+    mark = f"{flow.fields['created_at'][:10]} {flow.run.id}"
+    origin = _Origin(mark, flow.fields["domain"], Scrubber.from_config(flow.config).scrub)
+    outcome: Json = {}
+
+    def change(text: str) -> str:
+        text, told = add(text, items, origin)
+        outcome.update(told)
+        return text
+
+    team_files.update(flow.project, flow.config, flow.project.root / name, change)
+    return outcome
+
+
+def _with_lessons(text: str, lessons: Sequence[Json], origin: _Origin) -> tuple[str, Json]:
+    for lesson in lessons:
+        wording = _plain(lesson["lesson"], origin)
+        if not _like(wording, knowledge.entries(text), origin):
+            text = _appended(text or _LEARNINGS_HEAD, wording, lesson, origin)
+    return text, {"lessons": [entry.text for entry in _marked(text, origin)]}
+
+
+def _with_gates(text: str, gates: Sequence[Json], origin: _Origin) -> tuple[str, Json]:
+    for gate in gates:
+        known = [entry for entry in knowledge.entries(text) if entry.gate_id]
+        if "id" in gate:
+            broken = next((entry for entry in known if entry.gate_id == gate["id"]), None)
+        elif not (broken := _like(wording := _plain(gate["check"], origin), known, origin)):
+            item = f"**{_free_id(text, knowledge.AREAS[gate['area']])}** {wording}"
+            text = _appended(text or _GATES_HEAD, item, gate, origin)
+        if broken and not _bears(broken, origin):
+            text = _noted(text, broken, f"Broken again: {origin.mark}")
+    lines = text.split("\n")
+    told: Json = {"gates_added": [], "gates_broken": []}
+    for entry in _marked(text, origin):
+        is_new = f"Added: {origin.mark}" in lines[entry.last_line]
+        gate = {"id": entry.gate_id, "check": entry.text}
+        told["gates_added" if is_new else "gates_broken"].append(gate)
+    return text, told
+
+
+def _plain(text: str, origin: _Origin) -> str:
+    """One line as it will be stored, which cannot open a comment over the rest of the file."""
+    return origin.scrub(one_line(text)).replace("<!--", "<!-")
+
+
+def _like(text: str, known: Sequence[Entry], origin: _Origin) -> Entry | None:
+    """The entry that says this already, among those that this review would be given."""
+    fitting = (entry for entry in known if not entry.domains or origin.domain in entry.domains)
+    return next((entry for entry in fitting if _repeats(text, entry.text)), None)
+
+
+def _repeats(text: str, other: str) -> bool:
+    if words.overlap(text, other) < _SAME_WORDS:
+        return words.say_the_same(text, other)
+    return not _TURNING_WORDS & (set(words.tokens(text)) ^ set(words.tokens(other)))
+
+
+def _bears(entry: Entry, origin: _Origin) -> bool:
+    return origin.mark in entry.history or origin.mark in entry.text
+
+
+def _marked(text: str, origin: _Origin) -> list[Entry]:
+    return [entry for entry in knowledge.entries(text) if _bears(entry, origin)]
+
+
+def _free_id(text: str, prefix: str) -> str:
+    """Past every id that the file mentions, even in a comment, so a retired one is not reused."""
+    taken = (int(n) for found, n in knowledge.GATE_ID.findall(text) if found.upper() == prefix)
+    return knowledge.gate_id(prefix, max(taken, default=0) + 1)
+
+
+def _appended(text: str, item: str, source: Json, origin: _Origin) -> str:
+    domain = f"  - Domain: {origin.domain}\n" if source.get("domain_only") and origin.domain else ""
+    text = markdown.closed(text.removesuffix("\n"))
+    gap = "" if text.endswith("\n") or text.rpartition("\n")[2].startswith("  - ") else "\n"
+    return f"{text}\n{gap}- {item}\n{domain}  - Added: {origin.mark}\n"
+
+
+def _noted(text: str, entry: Entry, note: str) -> str:
+    lines = text.split("\n")
+    last = lines[entry.last_line]
+    if last.lstrip().startswith("|"):
+        lines[entry.last_line] = f"{last.rstrip(' |')} ({note}) |"
+    else:
+        lines.insert(entry.last_line + 1, f"{' ' * entry.indent}  - {note}")
+    return "\n".join(lines)

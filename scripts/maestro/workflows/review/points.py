@@ -1,0 +1,145 @@
+"""Everything that the seats raised, each point with an id, and how each stands in the end."""
+
+from __future__ import annotations
+
+import string
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from maestro.core.documents import Json
+from maestro.runs import citations
+
+LEVELS = ("high", "medium", "low")
+CLAIM_STANDINGS = ("unchallenged", "rebutted", "narrowed", "contested")
+CHALLENGE_STANDINGS = ("stands", "accepted", "rebutted", "unlikely")
+
+
+@dataclass
+class Challenge:
+    """A condition under which a claim is wrong; without `claim`, under which the target fails."""
+
+    id: str
+    seat: str
+    text: str
+    likelihood: str
+    claim: str | None = None
+    evidence: list[Json] = field(default_factory=list)
+    response: Json | None = None
+
+    @property
+    def standing(self) -> str:
+        if self.response and self.response["stance"] == "accept":
+            return "accepted"
+        if self.response and _is_founded(self.response.get("evidence", [])):
+            return "rebutted"
+        return "unlikely" if self.claim and self.likelihood == "low" else "stands"
+
+    @property
+    def needs_finding(self) -> bool:
+        return self.standing in ("stands", "accepted")
+
+
+@dataclass
+class Claim:
+    id: str
+    seat: str
+    text: str
+    wrong_if: str
+    evidence: list[Json]
+    challenges: list[Challenge] = field(default_factory=list)
+    narrowed: str | None = None
+
+    @property
+    def standing(self) -> str:
+        standings = {challenge.standing for challenge in self.challenges}
+        if "stands" in standings:
+            return "contested"
+        if "accepted" in standings:
+            return "narrowed"
+        return "rebutted" if "rebutted" in standings else "unchallenged"
+
+    @property
+    def needs_finding(self) -> bool:
+        """A contested claim is accounted for by the challenges that stand against it."""
+        return self.standing != "contested"
+
+
+@dataclass
+class Defect:
+    id: str
+    seat: str
+    text: str
+    evidence: list[Json]
+    needs_finding = True
+
+    @property
+    def standing(self) -> str:
+        return "verified" if _is_founded(self.evidence) else "unverified"
+
+
+Point = Claim | Challenge | Defect
+
+
+@dataclass
+class Raised:
+    """The points of one review. Ids follow the order in which answers are added."""
+
+    claims: list[Claim] = field(default_factory=list)
+    concerns: list[Challenge] = field(default_factory=list)
+    defects: list[Defect] = field(default_factory=list)
+
+    @property
+    def challenges(self) -> list[Challenge]:
+        return [each for claim in self.claims for each in claim.challenges] + self.concerns
+
+    @property
+    def by_id(self) -> dict[str, Point]:
+        points: list[Point] = [*self.claims, *self.challenges, *self.defects]
+        return {point.id: point for point in points}
+
+    def add_reading(self, seat: str, answer: Json) -> None:
+        for claim in answer["claims"]:
+            parts = claim["claim"], claim["wrong_if"], claim.get("evidence", [])
+            self.claims.append(Claim(f"C{len(self.claims) + 1}", seat, *parts))
+        for concern in answer.get("concerns", []):
+            self.concerns.append(_challenge(f"X{len(self.concerns) + 1}", seat, concern, None))
+        self._add_defects(seat, answer)
+
+    def add_challenges(self, seat: str, answer: Json) -> None:
+        for claim in self.claims:
+            for entry in answer["challenges"][claim.id]:
+                letter = string.ascii_lowercase[len(claim.challenges)]
+                claim.challenges.append(_challenge(claim.id + letter, seat, entry, claim.id))
+        self._add_defects(seat, answer)
+
+    def add_responses(self, seat: str, answer: Json) -> None:
+        for claim in self.challenged(seat):
+            entry = answer["claims"][claim.id]
+            for challenge in claim.challenges:
+                challenge.response = entry["responses"][challenge.id]
+            if any(challenge.standing == "accepted" for challenge in claim.challenges):
+                claim.narrowed = entry["narrowed"]
+        self._add_defects(seat, answer)
+
+    def challenged(self, seat: str) -> list[Claim]:
+        """The claims of one author that have a challenge to answer."""
+        return [claim for claim in self.claims if claim.seat == seat and claim.challenges]
+
+    def _add_defects(self, seat: str, answer: Json) -> None:
+        for defect in answer.get("defects", []):
+            name = f"D{len(self.defects) + 1}"
+            self.defects.append(Defect(name, seat, defect["defect"], [defect["evidence"]]))
+
+
+def highest(levels: Iterable[str]) -> str | None:
+    return min(levels, key=LEVELS.index, default=None)
+
+
+def _challenge(name: str, seat: str, entry: Json, claim: str | None) -> Challenge:
+    evidence = entry.get("evidence", [])
+    return Challenge(name, seat, entry["condition"], entry["likelihood"], claim, evidence)
+
+
+def _is_founded(evidence: list[Json]) -> bool:
+    """An argument may do without quotes, but not rest only on quotes that are not there."""
+    return not evidence or any(map(citations.holds, evidence))

@@ -1,0 +1,134 @@
+"""The stages: depth, first reading, challenge, response, synthesis, and the report."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import asdict
+
+from maestro.core.documents import Json
+from maestro.core.errors import MstError
+from maestro.runs.flow import Flow
+from maestro.runs.run import Run
+from maestro.runs.tasks import Question
+from maestro.runs.workflow import Ending, Workflow
+from maestro.workflows.review import (
+    findings,
+    framing,
+    learning,
+    material,
+    record,
+    schemas,
+    tracking,
+)
+from maestro.workflows.review.findings import Finding
+from maestro.workflows.review.panel import Panel
+
+
+def play(flow: Flow) -> Ending:
+    flow.stage(1, "framing")
+    material.keep(flow)
+    depth = framing.frame(flow)
+
+    flow.stage(2, "reviewing")
+    panel = Panel(flow, depth)
+    panel.announce()
+    panel.read()
+    if len(panel.missing) == len(panel.tasks):
+        return Ending("failed", flow.render("no_answers.md.j2", panel=panel), ok=False)
+    if depth.critics:
+        flow.stage(3, "challenging")
+        panel.challenge()
+    if depth.is_thorough:
+        flow.stage(4, "responding")
+        panel.respond()
+    flow.fields.update(record.of_points(panel.raised))
+
+    flow.stage(5, "synthesizing")
+    synthesis = _synthesize(flow, panel)
+    found = findings.tally(synthesis.get("findings", []), panel.raised, depth.seats)
+    if found and (depth.is_thorough or flow.input["orchestrate"]):
+        _orchestrate(flow, panel, found)
+
+    summary = flow.once("summary", lambda: _publish(flow, panel, synthesis, found))
+    return Ending("completed", summary, flow.render("advice.md.j2"))
+
+
+def _synthesize(flow: Flow, panel: Panel) -> Json:
+    """The lead's grouping; nothing if there is no point to group, or if it failed."""
+    raised, learns = panel.raised, flow.input["learns"]
+    if not raised.by_id:
+        return {}
+    schema = schemas.synthesis(
+        list(raised.by_id),
+        list(map(tracking.reference, flow.fields["carried"])),
+        list(dict.fromkeys(gate["id"] for gate in flow.fields["gates"] if gate["id"])),
+        learns=learns,
+    )
+    task = flow.settle(
+        Question(
+            "synthesis",
+            "synthesis",
+            lambda: flow.render("synthesis.md.j2", panel=panel),
+            schema,
+            check=lambda answer: findings.problems(answer, raised, learns=learns),
+        )
+    )
+    panel.tasks.append(task)
+    return task.answer
+
+
+def _orchestrate(flow: Flow, panel: Panel, found: list[Finding]) -> None:
+    task = flow.settle(
+        Question(
+            "orchestration",
+            "orchestration",
+            lambda: flow.render("orchestration.md.j2", panel=panel, findings=found),
+            schemas.orchestration([finding.id for finding in found]),
+            check=findings.ruling_problems,
+        )
+    )
+    panel.tasks.append(task)
+    if task.is_done:
+        findings.apply_rulings(found, task.answer)
+        flow.fields["recommendation"] = task.answer["recommendation"]
+
+
+def _publish(flow: Flow, panel: Panel, synthesis: Json, found: list[Finding]) -> str:
+    """Learn, write the report, and return its summary."""
+    counts = findings.counts(found, panel.raised)
+    rows = tracking.new_items(found, flow.fields["carried"])
+    lessons = synthesis.get("lessons", [])
+    flow.fields.setdefault("recommendation", None)
+    flow.fields.update(
+        phases=list(dict.fromkeys(task.role for task in panel.tasks)),
+        missing=[task.key for task in panel.missing],
+        summary=synthesis.get("summary"),
+        findings=list(map(asdict, found)),
+        recommendations=[item._asdict() for item, _ in rows],
+        counts=counts,
+        preventable_ratio=findings.ratio(counts["preventable"], counts["emergent"]),
+        learnt=learning.record(flow, lessons, found) if flow.input["learns"] else None,
+    )
+    context = {"panel": panel, "findings": found, "rows": rows}
+    path = flow.publish(flow.render("report.md.j2", **context))
+    return flow.render("summary.md.j2", path=path, **context)
+
+
+def view(run: Run) -> Json:
+    """The recommendations as the report has them now; as they were, if it cannot be read."""
+    with suppress(MstError):
+        return {"recommendations": [item._asdict() for item in tracking.table_of(run).items]}
+    return {}
+
+
+WORKFLOW = Workflow(
+    skill="review",
+    kind=tracking.KIND,
+    package=__package__,
+    record=record.RECORD,
+    record_file="run.json",
+    report_file="review-report.md",
+    steps=6,
+    play=play,
+    view=view,
+)

@@ -1,0 +1,62 @@
+"""Start a review. All that can be refused is read here, before there is a run."""
+
+from __future__ import annotations
+
+from maestro.core import validation
+from maestro.core.config import Config
+from maestro.core.documents import Json
+from maestro.core.errors import warn
+from maestro.runs import seats
+from maestro.runs.engine import Engine
+from maestro.runs.sessions import Lead
+from maestro.runs.tasks import Seat
+from maestro.workflows.review import depths, dispositions, knowledge, material, targets, tracking
+from maestro.workflows.review.stages import WORKFLOW
+
+
+def start(runs: Engine, brief: Json, lead: Lead | None) -> str:
+    """Settle everything that the run will go by, so that later edits cannot shift it."""
+    project, config = runs.project, runs.config
+    if lead is None:
+        seats.provider(config, config["lead.provider"])
+    panel = _seats(config)
+    sets = dispositions.load(project, brief.get("disposition"))
+    found = targets.resolve(project, brief, has_lead=lead is not None)
+    texts = (target.content or material.text_of(project.root / target.name) for target in found)
+    about = " ".join([*(t.name for t in found), *(text[: material.SHOWN_CHARS] for text in texts)])
+    is_unasked = brief.get("unasked", False)
+    return runs.start(
+        WORKFLOW,
+        title=", ".join(target.name for target in found),
+        lead=lead,
+        fields={
+            "targets": [],
+            "question": brief.get("question", "").strip() or None,
+            **dict.fromkeys(("complexity", "reason", "disposition", "domain")),
+        },
+        input={
+            "targets": found,
+            "seats": panel,
+            "sets": sets,
+            "complexity": depths.FULL if brief.get("full") else brief.get("complexity"),
+            "complexities": list(depths.CHEAP if is_unasked else depths.DEPTHS),
+            "domain": brief.get("domain"),
+            "full": brief.get("full", False),
+            "orchestrate": brief.get("orchestrate", False),
+            "learns": not (is_unasked or brief.get("no_learn")),
+            "learnings": knowledge.load(project, knowledge.LEARNINGS, about),
+            "gates": knowledge.load(project, knowledge.GATES, about),
+            "earlier": tracking.still_open(runs, [s for t in found for s in t.subjects]),
+        },
+    )
+
+
+def _seats(config: Config) -> dict[str, Seat]:
+    names = [*depths.QUESTIONS, depths.PAPER_REVIEWER]
+    for name in config["review.seats"]:
+        if validation.spelled_as(name, names) not in names:
+            warn(f"review.seats.{name} has no effect; the seats are {', '.join(names)}")
+    return {
+        name: seats.configured(config, "review", name, depths.persona(name))
+        for name in depths.QUESTIONS
+    }

@@ -1,0 +1,122 @@
+"""Recommendations over time. The report's table is the truth, since people edit it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from maestro.core import files, ids, limits
+from maestro.core.documents import Json
+from maestro.core.errors import MstError, warn
+from maestro.core.text import one_line
+from maestro.runs.engine import Engine
+from maestro.runs.run import Run
+from maestro.workflows.review import findings, knowledge, targets
+from maestro.workflows.review.findings import Finding
+from maestro.workflows.review.table import (
+    CRITICAL,
+    DEFERRED,
+    OPEN,
+    OPTIONAL,
+    PRIORITIES,
+    REJECTED,
+    Item,
+    Table,
+)
+
+KIND = "rev"
+
+_SET_ASIDE = {findings.NATURAL: DEFERRED, findings.PREMATURE: REJECTED}
+
+
+def has_open_items(run: Run) -> bool:
+    """Whether a recommendation is open, or the report's table cannot be read to tell."""
+    try:
+        return run.report_path.exists() and any(i.status == OPEN for i in table_of(run).items)
+    except MstError:
+        return True
+
+
+def table_of(run: Run) -> Table:
+    if not run.report_path.exists():
+        raise MstError(f"{run.id} has no report; it is {run.status}")
+    knowledge.require_inside(run.project, run.report_path)
+    report = files.read_text(run.report_path, limits.NOTE_BYTES)
+    return Table(report, run.project.relative(run.report_path))
+
+
+def items_of(run: Run) -> list[Json]:
+    """A review's recommendations, with a warning for each cell that makes no sense."""
+    table = table_of(run)
+    for doubt in table.doubts:
+        warn(doubt)
+    return [{"review": run.id, **item._asdict()} for item in table.items]
+
+
+def reviews(engine: Engine) -> Iterator[tuple[Run, list[Json]]]:
+    """Each review that has a report, oldest first, with its recommendations."""
+    for run_id in ids.existing(engine.project, KIND):
+        try:
+            run = engine.read(run_id, KIND)
+            if run.report_path.exists():
+                yield run, items_of(run)
+        except MstError as error:
+            warn(f"{run_id} is left out: {one_line(str(error))}")
+
+
+def still_open(engine: Engine, subjects: Sequence[str]) -> list[Json]:
+    """For each earlier review: its domain, whether it had this target, and what it left open."""
+    return [
+        {
+            "domain": run.fields.get("domain"),
+            "is_same_target": targets.overlap(subjects, _subjects(run)),
+            "items": [i for i in items if i["status"] == OPEN and i["priority"] != OPTIONAL],
+        }
+        for run, items in reviews(engine)
+    ]
+
+
+def carried(earlier: Sequence[Json], domain: str | None) -> list[Json]:
+    """The open items of the same target or domain, Critical first."""
+    related = (r for r in earlier if r["is_same_target"] or (domain and r["domain"] == domain))
+    items = [item for review in related for item in review["items"]]
+    return sorted(items, key=lambda item: PRIORITIES.index(item["priority"]))
+
+
+def reference(item: Json) -> str:
+    """How one review names an item of another."""
+    return f"{item['review']}/{item['id']}"
+
+
+def new_items(found: Sequence[Finding], earlier: Sequence[Json]) -> list[tuple[Item, Finding]]:
+    """A row for each action, unless an earlier review tracks it at that priority or a higher."""
+    tracked = {reference(item): PRIORITIES.index(item["priority"]) for item in earlier}
+    rows: list[tuple[Item, Finding]] = []
+    for rank, priority in enumerate(PRIORITIES):
+        for finding in found:
+            if finding.priority == priority and rank < tracked.get(finding.repeats or "", rank + 1):
+                rows.append((_item(f"R{len(rows) + 1}", priority, finding), finding))
+    return rows
+
+
+def set_status(engine: Engine, run_id: str, item: str, status: str, note: str) -> Run:
+    """Change one row of a review's table, and nothing else in the report."""
+    if status != OPEN and not note.strip():
+        asked = "why" if status in _SET_ASIDE.values() else "how"
+        raise MstError(f"say {asked} it was {status}, with --note")
+    run = engine.read(run_id, KIND)
+    with engine.project.lock(run.id):
+        engine.project.write(run.report_path, table_of(run).with_status(item, status, note))
+    return run
+
+
+def _item(name: str, priority: str, finding: Finding) -> Item:
+    """What the orchestrator set aside starts closed; but only a person closes a Critical item."""
+    item = Item(name, priority, one_line(finding.action or ""))
+    if finding.ruling in _SET_ASIDE and priority != CRITICAL:
+        why = f"{finding.ruling.replace('-', ' ').capitalize()}: {finding.ruling_reason}"
+        return item._replace(status=_SET_ASIDE[finding.ruling], note=one_line(why))
+    return item
+
+
+def _subjects(run: Run) -> list[str]:
+    return [subject for target in run.fields.get("targets", []) for subject in target["subjects"]]
