@@ -38,6 +38,7 @@ _ELSEWHERE = r"""(?x)
     (?:~|\.\.?|<USER_HOME>)/ | /[a-z]{3,}/ | [a-z]{2,10}:// | arn: | --[a-z]  # a place, or a flag
   | [{\[]["'{] | <[A-Za-z]+[\ .]                                         # a structure
 """
+_FILE = r"(?:~|\.\.?|<USER_HOME>|/[a-z]{3,})/[\w./-]+"
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 
 
@@ -121,6 +122,8 @@ def _is_secret_string(value: str, kind: str, field: re.Match[str]) -> bool:
         return False
     if re.fullmatch(r"[A-Z]+(?:_[A-Z]+)+", value) and names.promise(value):
         return False  # the name of a variable
+    if re.fullmatch(_FILE, value) and not shapes.is_random(value, 30):
+        return False
     if names.is_overloaded(field["name"]):
         return len(value) >= 4 and value[0] != "#" and not shapes.is_wordy(value)
     return True
@@ -170,7 +173,9 @@ def _is_said_in_passing(value: str, kind: str) -> bool:
 def _is_whole_value(value: str, kind: str, field: re.Match[str], after: str) -> bool:
     """Whether a plain word is the secret, and not a variable, a type or the start of a sentence."""
     name, lead = field["name"], before(field, 10)
-    if not value.isascii() or re.fullmatch(r"(?:[A-Z][a-z]+){2,}|[&*:@]\w+|[A-Z]+_[A-Z_]+", value):
+    if not value.isascii() or re.fullmatch(
+        r"(?:[A-Z][a-z]+){2,}|[&*:@]\w+|[A-Z]+_[A-Z_]+|Token", value
+    ):
         return False
     is_argument = re.match(r"[,)]", after) is not None
     is_variable = "_" in value or names.promise(value) is not None

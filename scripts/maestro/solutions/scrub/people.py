@@ -95,7 +95,8 @@ RULES = (
     user(rf"(?:\b(?i:for|as) user|\bUser) \\?[\"'](?:\w{{1,20}}\\)?{_IT}\\?[\"']", "user "),
     user(rf"(?<![\w.(-])(?<!, )user(?:name)?={_IT}(?=[ &;])(?<!username)", "user"),
     user(
-        rf"(?<![\w\\/:.>])(?!HK|NT |BUILTIN)[A-Z]{{3,15}}\\(?![nrt])(?=[a-z]){_IT}(?![\w\\.])", "\\"
+        rf"(?<![\w\\/:.>])(?!HK|NT |BUILTIN)[A-Z]{{3,15}}\\(?![nrt])(?=[a-z]{{3}}){_IT}(?![\w\\.])",
+        "\\",
     ),
     user(rf"\brole \"{_IT}\" does not exist", "role "),
     user(rf"(?i:user_?name|\blogin)[\"']?: ?[\"']{_IT}[\"']", "name", "login"),
