@@ -45,7 +45,7 @@ _SCHEMA = s.record(
     "tests",
     metavar="PATH",
     multiple=True,
-    help="A file or folder of the test. By default, the files that the command names.",
+    help="A file or folder of the test. By default, new files and those on the command line.",
 )
 @click.option(
     "--repeat",

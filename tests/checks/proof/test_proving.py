@@ -76,6 +76,14 @@ def test_comments_documents_and_the_commands_own_files_are_no_fix(ws, bench, bug
     assert "no code was changed" in bench.prove()
 
 
+def test_a_helper_written_with_the_test_is_no_place_for_the_fix(ws, bench, buggy):
+    ws.write("wanted.py", "SUM = 5\n")
+    bench.record("python", "-c", "import calc, wanted; assert calc.add(2, 3) == wanted.SUM")
+    ws.write("wanted.py", "SUM = -1\n")
+
+    assert "the test changed since it failed: wanted.py" in bench.prove()
+
+
 def test_breaking_the_code_and_restoring_it_is_no_fix(ws, bench, buggy):
     edit(ws, "calc.py", "a * 2", "a * 3")
     bench.record(*PYTEST, "-k", "double")

@@ -1,5 +1,7 @@
 """A request from a terminal, from its start to its solution."""
 
+import shutil
+
 import pytest
 
 from tests.support import toolchains
@@ -121,6 +123,28 @@ def test_a_wrong_test_can_be_replaced_but_only_on_unfixed_code(ws):
     change(ws)
 
     assert "**Replaced:** an earlier reproduction" in ws.mst("prove", "REQ-001").out
+
+
+def test_a_flaky_record_cannot_be_swapped_for_one_lucky_failure(ws):
+    toggle = ("sh", "-c", f"rm {ws.home}/flag || ! touch {ws.home}/flag")
+    ws.mst("request", ISSUE)
+    recorded = ws.mst("repro", "REQ-001", "--repeat", "4", "--json", "--", *toggle).json
+
+    assert (recorded["reproduction"]["failures"], recorded["reproduction"]["runs"]) == (2, 4)
+    assert "--repeat 4 or more" in ws.mst("repro", "REQ-001", "--", *toggle, code=1).out
+
+
+def test_outside_git_and_from_a_subfolder_with_a_quoted_command(ws):
+    shutil.rmtree(ws.root / ".git")
+    ws.configure({})
+    ws.write("app/limit.conf", "limit = 0")
+    ws.mst("request", "the limit is zero")
+    ws.mst("repro", "req-1", "--", "cat *.conf | grep 10", cwd="app")
+    ws.write("app/limit.conf", "limit = 10")
+
+    result = ws.mst("prove", "req-1", "--json").json
+
+    assert (result["status"], result["changed_files"]) == ("done", ["app/limit.conf"])
 
 
 def test_only_repro_and_prove_settle_a_step(ws):

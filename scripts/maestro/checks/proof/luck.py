@@ -34,7 +34,8 @@ def passes_needed(failures: int, runs: int, luck: float) -> int:
     return high
 
 
-def passes_if_steady(seconds: float) -> int:
+def passes_if_steady(seconds: float, earlier_tries: int) -> int:
     """For a command never seen to pass. It may yet be flaky, so a quick one is repeated."""
     affordable = int(_STEADY_SECONDS / max(seconds, 0.001))
-    return max(1, min(passes_needed(1, 1, THRESHOLD), affordable))
+    wanted = passes_needed(1, 1, math.ldexp(THRESHOLD, -earlier_tries))
+    return max(1, min(wanted, affordable))

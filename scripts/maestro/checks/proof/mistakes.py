@@ -26,7 +26,7 @@ _BUILD = _Kind(
     r"\b(?:Syntax|Indentation|Tab)Error\b(?!.*\bJSON\b)|\bsyntax error\b|\bSyntax error: "
     r"|\bParse error\b|\berror(?:\[E\d+\]| TS\d+): |Transform failed|\[build failed\]",
     r"syntax|indent|compil|\bbuild|\bpars(?:e|ing) error|\btsc\b|\bTS\d+|type.?check"
-    r"|구문|문법|컴파일|빌드",
+    r"|type error|mypy|pyright|lint|구문|문법|컴파일|빌드",
 )
 _IMPORT = _Kind(
     "an import error",
@@ -84,7 +84,7 @@ def why_not_the_bug(trial: Trial, tests: Collection[str], report: str | None) ->
             return None
         kind, line, file = errors[0]
         place = f" in {file}" if file else ""
-        return f"it fails with {kind.name}{place}, which is not the reported bug: {line}"
+        return f"it fails with {kind.name}{place}, which is not the reported bug ({line})"
     if trial.outcome == "checked_nothing":
         return f"nothing was tested: {trial.reason}"
     if trial.outcome == "could_not_run":
@@ -127,6 +127,8 @@ def _is_reported(error: _Error, tests: Collection[str], report: str | None) -> b
     """An error in the test is most likely the test's own, so the report must match it closely."""
     if report is None:
         return error.kind == _IMPORT or not parts.belongs_to_tests(error.file or "")
+    if error.line in one_line(report):
+        return True
     names = [next(filter(None, groups)) for groups in _NAMES.findall(error.line)][:1]
     if error.kind == _BUILD and error.file:
         names.append(PurePosixPath(error.file).name)

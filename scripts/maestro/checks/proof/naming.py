@@ -90,7 +90,10 @@ def _executed(script: str) -> Iterator[str]:
     """A recipe also names the sources that it builds, so only what it runs is taken."""
     for line in re.split(r"&&|\|\||[;|\n]", script):
         words = [word for word in _words(line.lstrip("@-+ \t")) if not re.match(r"-|\w+=", word)]
-        yield from words[: 2 if words and _INTERPRETER.fullmatch(_program(words[0])) else 1]
+        if words and _INTERPRETER.fullmatch(_program(words[0])):
+            yield from words[:2]
+        elif words and (words[1:] or words[0].startswith("./") or words[0].endswith(".sh")):
+            yield words[0]  # any other path that stands alone is a prerequisite
 
 
 def _files(sources: Sources, folder: str, words: Sequence[str]) -> list[str]:

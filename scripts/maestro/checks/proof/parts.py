@@ -70,6 +70,12 @@ def edits(project: Project, before: str, after: str, by_products: Collection[str
     return [e for e in found if e.new.path not in by_products and not _CACHE.search(e.new.path)]
 
 
+def added(project: Project, before: str, after: str) -> list[str]:
+    """The files that somebody wrote between two snapshots, documents aside."""
+    new = (edit.new for edit in edits(project, before, after, ()) if not edit.old.text)
+    return [source.path for source in new if source.text and not _PROSE.search(source.path)]
+
+
 def alters_a_test(edit: Edit) -> bool:
     """Whether tests that were there are now different. A new file of tests alters none."""
     if belongs_to_tests(edit.old.path):

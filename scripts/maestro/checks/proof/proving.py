@@ -23,7 +23,7 @@ SCHEMA = s.record(
     {
         "proven": s.boolean(),
         "reasons": s.array(s.string(), "Why it is no proof."),
-        "result": s.string("Such as `7 of 50 failed before, 0 of 50 after`; empty if not run."),
+        "result": s.string("Such as `7 of 50 failed before, 0 of 50 after`, or empty."),
         "created_at": s.string(),
         "reproduction": s.string("The `created_at` of the reproduction that it ran."),
         "runs": s.integer("It stops at the first failure."),
@@ -79,8 +79,9 @@ def prove(
     if rewritten := [path for path in written if path in fixed]:
         proof["reasons"].append(f"the fix changed during the runs: {tampering.listed(rewritten)}")
     proof["reasons"] += tampering.changes_to_the_test(project, recorded, after, {*litter, *written})
-    before = f"{recorded['failures']} of {recorded['runs']} failed before"
-    proof["result"] = f"{before}, {proof['failures']} of {proof['runs']} after"
+    if proof["failures"] or not proof["reasons"]:
+        before = f"{recorded['failures']} of {recorded['runs']} failed before"
+        proof["result"] = f"{before}, {proof['failures']} of {proof['runs']} after"
     return {**proof, "luck": None} if proof["reasons"] else {**proof, "proven": True}
 
 
@@ -89,12 +90,18 @@ def by_products(recorded: Json, proofs: Sequence[Json]) -> Collection[str]:
     return {path for each in (recorded, *proofs) for path in each["by_products"]}
 
 
+def runs_if_flaky(recorded: Json, proofs: Sequence[Json]) -> int:
+    """The longest series in which the command both passed and failed; 0 if there was none."""
+    series = (recorded, *proofs)
+    return max((s["runs"] for s in series if 0 < s["failures"] < s["runs"]), default=0)
+
+
 def _plan(recorded: Json, failed: Sequence[Json], tries: int) -> tuple[int, float | None]:
     """How often to run, and the luck that would remain. A failed fix shows the rate as well."""
     failures = recorded["failures"] + len(failed)
     runs = recorded["runs"] + sum(proof["runs"] for proof in failed)
     if failures == runs:
-        return max(recorded["runs"], luck.passes_if_steady(recorded["seconds"])), None
+        return max(recorded["runs"], luck.passes_if_steady(recorded["seconds"], tries)), None
     needed = max(recorded["runs"], luck.passes_needed(failures, runs, luck.allowed(tries)))
     return needed, luck.chance(failures, runs, needed)
 

@@ -66,10 +66,10 @@ def record(project: Project, config: Config, attempt: Attempt, show: Progress) -
     command, sources = attempt.command, Sources(project)
     given = _given_files(sources, attempt)
     before = snapshots.take(project)
-    written = _added(project, attempt.origins[0], before) if attempt.origins else set()
+    written = parts.added(project, attempt.origins[0], before) if attempt.origins else []
     named = naming.mentioned_tests(sources, command, written)
-    named += [] if given else naming.named_files(sources, command)
-    digests = {path: parts.digest(project, path) for path in named}
+    named += [] if given else [*naming.named_files(sources, command), *written]
+    stamps = {path: _stamp(project, path) for path in named}
 
     runs = _run(project, config, attempt, {*given, *named}, show)
     failures = [trial for trial in runs if trial.outcome != "passed"]
@@ -80,7 +80,7 @@ def record(project: Project, config: Config, attempt: Attempt, show: Progress) -
     tree = snapshots.take(project)
     failed = {t.id: t.file for trial in failures for t in trial.tests if t.outcome == "failed"}
     # A named file that the run has rewritten is its output, not its test.
-    pinned = [path for path, digest in digests.items() if digest == parts.digest(project, path)]
+    pinned = [path for path, stamp in stamps.items() if stamp == _stamp(project, path)]
     pinned += [file for file in failed.values() if file and parts.holds_tests(project, file)]
     hashes = {path: parts.digest(project, path) for path in sorted({*given, *pinned})}
     return {
@@ -129,10 +129,11 @@ def _given_files(sources: Sources, attempt: Attempt) -> list[str]:
     return found
 
 
-def _added(project: Project, before: str, after: str) -> set[str]:
-    return {
-        f.path for f in snapshots.changed(project, before, after) if f.status == snapshots.ADDED
-    }
+def _stamp(project: Project, path: str) -> int | None:
+    try:
+        return (project.root / path).stat().st_mtime_ns
+    except OSError:
+        return None
 
 
 def _run(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 import threading
 from collections.abc import Iterator, Sequence
@@ -21,6 +22,8 @@ from maestro.core.errors import MstError
 from maestro.core.process import CannotStartError
 from maestro.core.project import Project
 from maestro.core.text import format_duration
+
+_ABSOLUTE_FOLDER = re.compile(r"(?<![\w.])/\S*/")
 
 
 class Command(NamedTuple):
@@ -80,12 +83,14 @@ def excerpt(output: str, limit: int) -> str:
 
 
 def _run(tools: Launcher, declared: Commands, command: Command) -> Trial:
-    check = declared.from_config({"command": list(command.argv), "cwd": command.folder}).check
+    # A folder on the way to a file, such as /tmp/pytest-0/, must not be taken for the runner.
+    words = [_ABSOLUTE_FOLDER.sub("", word) for word in command.argv]
+    check = declared.from_config({"command": words, "cwd": command.folder}).check
     if isinstance(check, Skip):
         return Trial("could_not_run", f"the folder {command.folder} is gone")
     log = tools.scratch / "trial.log"
     try:
-        finished = tools.run(check.argv, command.folder, check.watch, log)
+        finished = tools.run(command.argv, command.folder, check.watch, log)
     except CannotStartError as error:
         return Trial("could_not_run", str(error))
     run = Run(tools.sources, command.folder, log, finished.exit_code, lambda _: None)

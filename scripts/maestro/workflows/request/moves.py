@@ -23,7 +23,9 @@ def reproduce(runs: Engine, run_id: str, attempt: Attempt, show: Progress) -> No
     with runs.edit(runs.read(run_id, WORKFLOW.kind).id) as flow:
         _open_action(flow)
     run = flow.run
-    _require_unfixed_code(run)
+    if run.fields["reproduction"]:
+        _require_unfixed_code(run)
+        _require_as_many_runs(run, attempt.repeat)
     known = {"report": _reported(run), "origins": run.state.input["origins"]}
     recorded = reproduction.record(
         runs.project, runs.config, dataclasses.replace(attempt, **known), show
@@ -89,8 +91,6 @@ def _resume(flow: Flow) -> None:
 
 def _require_unfixed_code(run: Run) -> None:
     """Once a fix is under way, a new test could be chosen to suit it."""
-    if run.fields["reproduction"] is None:
-        return
     first = [*run.fields["replaced"], run.fields["reproduction"]][0]
     litter = proving.by_products(run.fields["reproduction"], [first, *run.fields["proofs"]])
     now = snapshots.take(run.project)
@@ -99,6 +99,15 @@ def _require_unfixed_code(run: Run) -> None:
         raise NotReproducedError(
             "another test must be seen failing on the code as it was before the fix. Undo the "
             f"edits to {tampering.listed(edited)}, record the test, then make them again"
+        )
+
+
+def _require_as_many_runs(run: Run, repeat: int) -> None:
+    """One failure of a flaky test would pass for a steady one, and lower the bar."""
+    runs = proving.runs_if_flaky(run.fields["reproduction"], run.fields["proofs"])
+    if repeat < runs:
+        raise NotReproducedError(
+            f"this bug comes and goes, so record it with --repeat {runs} or more"
         )
 
 

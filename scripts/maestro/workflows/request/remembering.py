@@ -6,11 +6,14 @@ from maestro.checks.proof import reproduction, tampering
 from maestro.core.config import Config
 from maestro.core.documents import Json
 from maestro.core.project import Project
+from maestro.runs import seats
 from maestro.runs.flow import Flow
 from maestro.runs.tasks import Job, Question, Seat
 from maestro.runs.templates import code
 from maestro.solutions import store
 from maestro.workflows.request import report, schemas
+
+_WORDED = ("title", "root_cause", "fix_summary", "prevention", "category")
 
 
 def remember(flow: Flow) -> Json:
@@ -18,7 +21,7 @@ def remember(flow: Flow) -> Json:
     if flow.input["unasked"]:
         return _outcome("not_stored", None, "nobody asked for the team's files to be written")
     attempts = _failed_attempts(flow)
-    if not flow.has_lead:
+    if not flow.has_lead and seats.can_answer(Seat(), flow.run, flow.config):
         flow.announce([Seat()])
     schema = schemas.wording(list(attempts))
     wording = flow.settle(Question("wording", "wording", lambda: _prompt(flow), schema))
@@ -28,7 +31,7 @@ def remember(flow: Flow) -> Json:
         flow.tell("wording", f"The solution is worded from the records: {wording.reason}.")
     words = wording.answer if wording.is_done else _words_on_record(flow)
     submission = {
-        **{key: words.get(key) for key in ("title", "root_cause", "fix_summary", "prevention")},
+        **{key: words.get(key) for key in _WORDED},
         "failed_attempts": [words.get("failed_attempts", attempts)[key] for key in attempts],
         **_evidence(flow.fields),
     }

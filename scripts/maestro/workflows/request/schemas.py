@@ -9,6 +9,7 @@ from maestro.checks.proof import proving, reproduction
 from maestro.checks.results import TEST_OUTCOMES
 from maestro.core import schema as s
 from maestro.runs.workflow import record_format
+from maestro.solutions import tags
 
 BRIEF = s.record(
     optional={
@@ -36,6 +37,7 @@ def wording(attempts: Sequence[str]) -> s.Schema:
         fields["failed_attempts"] = s.record(dict.fromkeys(attempts, each))
     optional = {
         "prevention": s.string("What would keep this kind of bug out, beyond the test."),
+        "category": s.choice(tags.VALUES["category"], "Where the defect lay, not what showed it."),
         "not_a_bug": s.boolean("True if this was new behaviour. Nothing is stored then."),
     }
     return s.record(fields, optional)

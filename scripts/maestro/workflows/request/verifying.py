@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+from collections import Counter
 
 from maestro.checks import change, engine, history
 from maestro.checks.ledger import FAIL
@@ -49,9 +50,11 @@ def _require_as_proven(project: Project, recorded: Json, proof: Json) -> None:
 def _repair_base(project: Project, config: Config, recorded: Json, settings: Json) -> Json:
     """Repair begins on the red tree: the new test is in it, and later weakening is FAIL."""
     before = snapshots.of_commit(project, change.base_commit(project, config))
-    known = history.failures_of(history.LEDGER.read(project), before)
-    keys = [key for key, count in known.items() for _ in range(count)]
-    diagnostics = [{"test": key, "known": True} for key in keys]
+    diagnostics = [
+        {"step": step, "test": key, "known": True}
+        for step, failures in history.LEDGER.read(project)["trees"].get(before, {}).items()
+        for key in Counter(failures).elements()
+    ]
     return {"tree": recorded["tree"], "settings": settings, "diagnostics": diagnostics}
 
 
