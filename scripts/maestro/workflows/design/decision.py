@@ -57,6 +57,7 @@ def _option_named(run: Run, name: str) -> Json:
 
 def _decision(fields: Json, option: Json, reason: str | None) -> Json:
     earlier = fields["decision"]
+    reason = (reason or "").strip()
     if earlier and earlier["key"] == option["key"]:
         return {**earlier, "reason": reason or earlier["reason"]}
     return {

@@ -12,11 +12,7 @@ from maestro.runs.state import TaskState
 from maestro.workflows.design import panel
 from maestro.workflows.design.schemas import BEST_SCORE, JUDGES
 
-_SAYS_NONE = re.compile(
-    r"\W*(?:(?:none|no deal.?breakers?)(?: found| identified)?|n/?a|없음|없습니다)?\W*",
-    re.IGNORECASE,
-)
-"""Models fill an empty list with such words, which must not bar a design."""
+_NOTHING = re.compile(r"((none|no deal ?breakers?)( found| identified)?|n ?a|없음|없습니다)?")
 
 
 def options(run: Run) -> list[Json]:
@@ -73,8 +69,13 @@ def _verdict(run: Run, judge: str, designer: Json) -> Json:
         "score": answer.get("score"),
         "solves_problem": answer.get("solvesProblem"),
         **{name: answer.get(name, []) for name in ("strengths", "weaknesses", "evidence")},
-        "deal_breakers": [t for t in answer.get("dealBreakers", []) if not _SAYS_NONE.fullmatch(t)],
+        "deal_breakers": list(filter(_says_something, answer.get("dealBreakers", []))),
     }
+
+
+def _says_something(text: str) -> bool:
+    """Models fill a list that should be empty with "None.", which must not bar a design."""
+    return not _NOTHING.fullmatch(" ".join(re.findall(r"\w+", text.lower())))
 
 
 def _standing(task: TaskState) -> Json:

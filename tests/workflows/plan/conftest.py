@@ -1,0 +1,8 @@
+import pytest
+
+from tests.support.planted_bug import plant
+
+
+@pytest.fixture(autouse=True)
+def bug(ws):
+    plant(ws)
