@@ -144,7 +144,11 @@ def _gap(name: str, file: FileCoverage, changed: Collection[int]) -> Gap:
         name,
         _percent(_covered(file), len(file.hits)) or 0.0,
         tuple(sorted(line for line in changed if not file.hits[line])),
-        tuple(function.name for function in file.functions if not function.covered),
+        tuple(
+            function.name
+            for function in file.functions
+            if not (function.covered or function.name.startswith("(anonymous"))
+        ),
     )
 
 

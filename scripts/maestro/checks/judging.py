@@ -46,7 +46,9 @@ def judge(step: Step, check: Check, run: Run, found: Findings) -> tuple[Outcome,
     """The outcome and its reason. A failure that has no diagnostic yet is given one."""
     if problems := _problems(step, found):
         return "failed", problems
-    if run.exit_code and (missing := _NOT_INSTALLED.search(last_words(run.output, 20))):
+    is_hidden = not found.reported and scripts.hides_failure(check.script or "")
+    missing = _NOT_INSTALLED.search(last_words(run.output, 20))
+    if missing and (run.exit_code or is_hidden):
         return "could_not_run", missing[0]
     if found.broken:
         return "could_not_run", found.broken
@@ -59,6 +61,8 @@ def judge(step: Step, check: Check, run: Run, found: Findings) -> tuple[Outcome,
             return "could_not_run", said  # we read this tool's findings, and it gave none
         found.add(_CATEGORIES[step], said)
         return "failed", reason
+    if step != "test" and check.script is not None and scripts.does_nothing(check.script):
+        return "not_configured", "the command runs no check"
     if doubt := _proves_nothing(step, check, run, found):
         return "checked_nothing", doubt
     return "passed", ""

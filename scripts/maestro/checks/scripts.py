@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 _QUOTED = re.compile(r"""'[^']*'|"(?:\\.|[^"\\])*\"""")
-_IDLE = re.compile(r"[-@+\s]*(?:(?:echo|printf|true|exit 0|:)(?:\s.*)?|#.*)?")
+_IDLE = re.compile(r"[-@+\s]*(?:(?:echo|printf|true|exit 0|:)(?:\s[^>]*)?|#.*)?")
 _CHORE = re.compile(r"[-@+\s]*(?:echo|printf|rm|mkdir|cp|mv|find|kill|docker|grep|awk|cat)\b[^&]*")
 _HIDES = re.compile(
     r"^[@+\s]*-|(?:\|\||;)\s*(?:true|:|exit 0|echo\b[^;&|]*)\s*$"

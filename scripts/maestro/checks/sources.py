@@ -34,6 +34,7 @@ class Sources:
         self.project = project
         self.root = project.root
         self.resolve = functools.cache(self._resolve)
+        self.json = functools.cache(self._json)
         self.toml = functools.cache(self._toml)
 
     @functools.cached_property
@@ -55,7 +56,7 @@ class Sources:
         except MstError:
             return ""
 
-    def json(self, name: str) -> Json:
+    def _json(self, name: str) -> Json:
         """A JSON object, which may hold the comments and trailing commas of a tsconfig."""
         text = _TRAILING_COMMA.sub(r"\1", _JSON_EXTRAS.sub(r"\1", self.text(name)))
         try:

@@ -65,6 +65,20 @@ def test_a_target_keeps_its_scope(ws):
     assert verify(ws, "PASS").counts == (2, 0, 0)
 
 
+def test_a_pytest_that_a_test_starts_is_not_counted(ws):
+    python_project(ws)
+    ws.write("sample/bad.py", "def test_bad():\n    assert False\n")
+    inner = "import pytest\ndef test_inner():\n    assert pytest.main(['sample/bad.py']) == 1\n"
+    ws.write("tests/test_inner.py", inner)
+    ws.write("Makefile", b"test:\n\tpython -m pytest\n")
+    assert verify(ws, "PASS").counts == (3, 0, 0)
+
+
+def test_a_lint_target_that_would_edit_is_not_run(ws):
+    ws.write("Makefile", b"lint:\n\ttouch edited; tidy --fix\n")
+    assert verify(ws, "WARN", "--only", "lint").outcomes("lint") == ["could_not_run"]
+
+
 def test_a_target_that_installs_gives_way_to_the_detected_tools(ws):
     python_project(ws)
     ws.write("Makefile", b"test: deps\n\tpytest\ndeps:\n\tpip install --no-index nothing\n")

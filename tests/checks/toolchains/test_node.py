@@ -133,7 +133,8 @@ def test_a_placeholder_or_missing_script_is_no_failure_and_borrows_none(ws, scri
     [
         ("jest", "jest --watchAll"),
         ("jest", "NODE_OPTIONS=--no-warnings jest && echo done"),
-        ("vitest", "vitest --watch"),
+        ("jest", "jest -- src"),
+        ("vitest", "vitest watch --mode dev"),
         ("node", "node --test --test-reporter=tap"),
     ],
 )
@@ -176,8 +177,9 @@ def test_bun_test_reports_each_test(ws):
     assert verify(ws, "FAIL").counts == (1, 1, 0)
 
 
-def test_a_runner_that_is_not_installed_could_not_run(ws):
-    node_project(ws, test="ava")
+@pytest.mark.parametrize("script", ["ava", "ava || true"])
+def test_a_runner_that_is_not_installed_could_not_run(ws, script):
+    node_project(ws, test=script, build="echo nothing to build")
     assert verify(ws, "FAIL").outcomes("test") == ["could_not_run"]
 
 

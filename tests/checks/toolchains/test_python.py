@@ -166,6 +166,13 @@ def test_type_checkers_look_at_the_projects_own_environment(ws):
     assert set(record.places) == {("TYPE", "calc.py", 7)}
 
 
+def test_mypy_keeps_to_the_code_and_to_the_projects_exclusions(ws):
+    python_project(ws, pyproject="[tool.mypy]\nstrict = true\nexclude = ['old']\n")
+    for name in ("docs/conf.py", "old/code.py"):
+        ws.write(name, "x: int = ''\n")
+    verify(ws, "PASS", "--only", "type")
+
+
 def test_tests_run_in_the_projects_own_environment(ws):
     python_project(ws)
     ws.write(make_venv(ws, with_tools=True) / "only_here.py", "")

@@ -7,6 +7,7 @@ import glob
 import os
 import re
 import shlex
+import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -63,8 +64,8 @@ class Commands:
         if pattern := options.get("junit"):
             # Our own reporter flags would redirect the very report that the command is to write.
             report = _Report(cwd, pattern)
-            watch = Watch([report.read_tests], programs=watch.programs, litter=watch.litter)
-            watch = replace(watch, litter=[*watch.litter, pattern])
+            litter = [*watch.litter, pattern]
+            watch = Watch([report.read_tests], programs=watch.programs, litter=litter)
         if pattern := options.get("lcov"):
             report = _Report(cwd, pattern)
             watch = replace(watch, measure=report.measure, litter=[*watch.litter, pattern])
@@ -78,8 +79,14 @@ class Commands:
             if folder != "." and all(unit.folder != folder for unit in remaining):
                 continue
             target, script = self._target(folder)
-            reached = self._reached(folder, script)
-            if target and not (reached and self._oversteps(script, reached)):
+            inside = [unit for unit in self.units if is_within(unit.folder, folder)]
+            if target is None or (inside and self._gives_way(script, inside)):
+                continue
+            if self.step == "lint" and scripts.edits(script):
+                skip = Skip("make", "could_not_run", "`make lint` would edit files")
+                planned.append(Planned(MAKE, folder, skip))
+            else:
+                reached = self._reached(folder, script)
                 watch = self._watch(folder, script, reached)
                 check = Check("make", ["make", target], watch, script)
                 planned.append(Planned(MAKE, folder, check))
@@ -95,10 +102,11 @@ class Commands:
         target = next((name for name in names if name in rules), None)
         return target, rules.script(target) if target else ""
 
-    def _oversteps(self, script: str, units: Sequence[Unit]) -> bool:
-        """Whether a target installs or edits, so that the detected tools must stand in for it."""
+    def _gives_way(self, script: str, units: Sequence[Unit]) -> bool:
+        """Whether the detected tools must stand in for a target."""
         return (
-            scripts.installs(script)
+            not shutil.which("make")
+            or scripts.installs(script)
             or scripts.edits(script)
             or any(python.rewrites_when_checking(unit, script) for unit in units)
         )

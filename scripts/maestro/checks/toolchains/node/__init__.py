@@ -16,7 +16,7 @@ SUFFIXES: tuple[str, ...] = (".js", ".jsx", ".cjs", ".mjs", ".ts", ".tsx", ".cts
 PROGRAMS = re.compile(r"\b(?:npm|npx|pnpm|yarn|bunx?|node|node_modules|jest|vitest|eslint|tsc)\b")
 TEST_FILES = re.compile(
     r"(?:^|/)(?:tests?|__tests__|__mocks__|e2e)/|[./_-](?:test|spec)\.\w+$|^test\.\w+$"
-    r"|\.(?:config|setup|stories|d)\.\w+$|(?:^|/)\.[^/]*$"
+    r"|\.(?:config|setup|stories|bench|d)\.\w+$|(?:^|/)\.[^/]*$"
 )
 
 _SCRIPTS: dict[Step, tuple[str, ...]] = {

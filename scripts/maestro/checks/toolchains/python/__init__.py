@@ -54,7 +54,7 @@ def checks(unit: Unit, step: Step, coverage: bool) -> Iterator[Check | Skip]:
         yield from linters.lint_checks(unit)
     elif step == "test":
         tests = [unit.local(name) for name in unit.files() if _TEST_MODULE.search(name)]
-        if not (tests or pytest_runs.is_configured(unit)):
+        if not tests and (unit.others or not pytest_runs.is_configured(unit)):
             return
         if not pytest_runs.is_configured(unit) and unittest_runs.is_preferred(unit, tests):
             yield unittest_runs.check(unit, tests, coverage)

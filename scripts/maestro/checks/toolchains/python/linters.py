@@ -13,11 +13,14 @@ from maestro.checks.results import Category
 from maestro.checks.sources import dig
 from maestro.checks.toolchains.base import Check, Fix, Skip, Unit, Watch
 from maestro.checks.toolchains.python.environment import environment_of, has_section, tool_table
+from maestro.core import files, limits
 
 _PYPROJECT = "pyproject.toml"
 _RUFF_FILES = ("ruff.toml", ".ruff.toml")
 _MYPY_FILES = ("mypy.ini", ".mypy.ini", "setup.cfg")
 _HOOKS = ".pre-commit-config.yaml"
+_NOT_TYPED = ("tests?", "docs?", "examples?", "build", "v?env", r"(setup|noxfile|conftest)\.py")
+"""Few projects hold these to their mypy settings. One that does says so with `files`."""
 _NO_VENVS = ["--extend-exclude=.venv,venv,env"]
 _SECURITY_RULE = re.compile(r"S(?!101)\d{3}")  # S101 is any use of `assert`
 
@@ -54,15 +57,15 @@ def watch(unit: Unit) -> Watch:
     return Watch([_read_ruff, _read_mypy_notices], env, environment_of(unit).programs)
 
 
-def fixes(unit: Unit, files: Sequence[str]) -> Iterator[Fix]:
+def fixes(unit: Unit, modules: Sequence[str]) -> Iterator[Fix]:
     program = environment_of(unit).program
     if any(map(_uses_ruff, unit.and_above())):
         flags = ["--fix", "--no-unsafe-fixes", "--force-exclude"]
-        yield Fix("ruff", [program("ruff"), "check", *flags, *files])
+        yield Fix("ruff", [program("ruff"), "check", *flags, *modules])
     if any(map(_uses_ruff_format, unit.and_above())):
-        yield Fix("ruff format", [program("ruff"), "format", "--force-exclude", *files])
+        yield Fix("ruff format", [program("ruff"), "format", "--force-exclude", *modules])
     elif has_section(unit, "tool.black", _PYPROJECT):
-        yield Fix("black", [program("black"), *files])
+        yield Fix("black", [program("black"), *modules])
 
 
 def rewrites_when_checking(unit: Unit, script: str) -> bool:
@@ -100,10 +103,8 @@ def _mypy(unit: Unit) -> Check | Skip:
     if tools.venv:
         argv += ["--python-executable", tools.python]
     if all(dig(settings, key) is None for key in ("files", "packages", "modules")):
-        argv += [f"--exclude=^{re.escape(unit.local(other))}/" for other in unit.others]
-        if tools.venv and tools.venv.parent == unit.path:
-            argv.append(f"--exclude=^{re.escape(tools.venv.name)}/")
-        argv.append("src" if unit.has("src") else ".")
+        left_out = "|".join([*_NOT_TYPED, *(re.escape(unit.local(o)) for o in unit.others)])
+        argv += [f"--exclude=^({left_out})(/|$)", "src" if unit.has("src") else "."]
     return Check("mypy", argv, Watch([_read_mypy, _read_mypy_notices]))
 
 
@@ -125,8 +126,9 @@ def _read_mypy_notices(run: Run, found: Findings) -> None:
 
 
 def _read_pyright(run: Run, found: Findings) -> None:
+    output = files.read_text(run.log, limits.TOOL_REPORT_BYTES, errors="replace")
     try:
-        report, _ = json.JSONDecoder().raw_decode(run.output, run.output.index('{\n    "version"'))
+        report, _ = json.JSONDecoder().raw_decode(output, output.index('{\n    "version"'))
     except ValueError:
         found.broken = f"pyright gave no report:\n{last_words(run.output)}"
         return

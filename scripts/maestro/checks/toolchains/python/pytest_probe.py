@@ -3,18 +3,28 @@
 It is loaded by the project's own Python, so it imports nothing of mst.
 """
 
+from __future__ import annotations
+
 import os
 import shutil
 import tempfile
+from typing import Any
 
-# Taken out of the environment, so that a pytest started by a test is not counted as the project's.
-_REPORTS = os.environ.pop("MST_PYTEST_REPORTS", None)
+_reports: dict[object, str] = {}
 
 
-def pytest_unconfigure(config):  # type: ignore[no-untyped-def]
+def pytest_configure(config: Any) -> None:
+    # A pytest that one of the project's tests starts must neither be counted nor get our flags.
+    if "MST_PYTEST_REPORTS" in os.environ:
+        _reports[config] = os.environ.pop("MST_PYTEST_REPORTS")
+        flags = os.environ.pop("MST_PYTEST_FLAGS", "")
+        os.environ["PYTEST_ADDOPTS"] = os.environ.get("PYTEST_ADDOPTS", "").replace(flags, "")
+
+
+def pytest_unconfigure(config: Any) -> None:
     report = getattr(config.option, "xmlpath", None)
-    if _REPORTS and report and os.path.exists(report):
-        folder = tempfile.mkdtemp(prefix="run-", dir=_REPORTS)
+    if config in _reports and report and os.path.exists(report):
+        folder = tempfile.mkdtemp(prefix="run-", dir=_reports[config])
         shutil.copy(report, os.path.join(folder, "junit.xml"))
         with open(os.path.join(folder, "rootdir"), "wb") as file:
             file.write(os.fsencode(str(config.rootdir)))

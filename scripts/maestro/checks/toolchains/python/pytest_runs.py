@@ -47,11 +47,13 @@ def check(unit: Unit, coverage: bool) -> Check:
 
 def watch(unit: Unit, coverage: bool, script: str) -> Watch:
     reports = unit.new_folder()
+    flags = shlex.join(_flags(unit, reports, coverage, script))
     env = {
-        **extended("PYTEST_ADDOPTS", shlex.join(_flags(unit, reports, coverage, script))),
+        **extended("PYTEST_ADDOPTS", flags),
         **extended("PYTHONPATH", str(_install_probe(unit)), separator=os.pathsep),
         **(measuring.data_file(reports) if coverage else {}),
         "MST_PYTEST_REPORTS": str(reports),
+        "MST_PYTEST_FLAGS": flags,
     }
     readers = [functools.partial(_read, unit=unit, reports=reports, script=script)]
     programs, measure = environment_of(unit).programs, measuring.measure(unit, reports)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from maestro.checks.readers.reading import Findings, Run, last_words
 from maestro.checks.results import Category, TestOutcome
+from maestro.checks.sources import join
 from maestro.checks.toolchains.base import Check, Unit, Watch
 from maestro.checks.toolchains.python import measuring
 from maestro.checks.toolchains.python.environment import environment_of
@@ -92,4 +93,4 @@ def _identify(run: Run, name: str, home: str) -> tuple[str, str | None]:
     """The id that pytest would give the test, and its file."""
     module, _, case = home.removesuffix(f".{name}").rpartition(".")
     file = run.file(module.replace(".", "/") + ".py")
-    return f"{file or f'{run.folder}/{module}'}::{case}::{name}", file
+    return f"{file or join(run.folder, module)}::{case}::{name}", file

@@ -18,6 +18,12 @@ function without(args, ...flags) {
   return args.filter((arg, index) => !isFlag(arg) && !takesValue(args[index - 1]));
 }
 
+// What follows `--` is never read as a flag.
+function adding(args, flags) {
+  const end = args.includes("--") ? args.indexOf("--") : args.length;
+  return [...args.slice(0, end), ...flags, ...args.slice(end)];
+}
+
 function isInstalled(name) {
   try {
     return Boolean(require.resolve(`${name}/package.json`, { paths: [process.cwd()] }));
@@ -59,21 +65,19 @@ function jest(args, coverage) {
     "--outputFile=",
   );
   const flags = ["--ci", "--json", `--outputFile=${launch.file("report.json")}`];
-  if (!coverage) return [...kept, ...flags];
+  if (!coverage) return adding(kept, flags);
   const isOwn = args.some((arg) => /^--(coverage|collect-?coverage)(=true)?$/i.test(arg));
   flags.push("--coverage", "--coverageReporters=lcovonly", `--coverageDirectory=${launch.folder}`);
   if (!isOwn) flags.push("--coverageThreshold={}");
   if (fs.existsSync("src") && !mentionedInConfig(/collectCoverageFrom/)) {
     flags.push(`--collectCoverageFrom=${SOURCES}`);
   }
-  return [...without(kept, "--coverage", "--coverageDirectory="), ...flags];
+  return adding(without(kept, "--coverage", "--coverageDirectory="), flags);
 }
 
 function vitest(args, coverage) {
   const kept = without(
-    args,
-    "watch",
-    "dev",
+    ["watch", "dev"].includes(args[0]) ? args.slice(1) : args,
     "--watch",
     "-w",
     "--run",
@@ -85,10 +89,10 @@ function vitest(args, coverage) {
   );
   const flags = ["--run", "--reporter=json", `--outputFile.json=${launch.file("report.json")}`];
   if (!args.some((arg) => arg.startsWith("--reporter"))) flags.push("--reporter=default");
-  if (!coverage) return [...kept, ...flags];
+  if (!coverage) return adding(kept, flags);
   if (!["v8", "istanbul"].some((provider) => isInstalled(`@vitest/coverage-${provider}`))) {
     launch.save("no-coverage-provider", true);
-    return [...kept, ...flags];
+    return adding(kept, flags);
   }
   const options = [
     "enabled",
@@ -104,7 +108,7 @@ function vitest(args, coverage) {
     options.push(`include=${SOURCES}`);
   }
   const rest = without(kept, "--coverage", "--coverage.enabled", "--coverage.reportsDirectory=");
-  return [...rest, ...flags, ...options.map((option) => `--coverage.${option}`)];
+  return adding(rest, [...flags, ...options.map((option) => `--coverage.${option}`)]);
 }
 
 function mocha(args) {
