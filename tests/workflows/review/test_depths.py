@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support import clis
 from tests.support.seats import ScriptedSeats, Turn
 from tests.workflows.review.scenario import (
     DEEP,
@@ -201,3 +202,14 @@ def test_a_paper_seat_takes_its_own_provider_before_the_persona_s(ws):
     assert "review.seats.stylist has no effect" in result.err
     assert "confounds" in seats.prompts("method")[0]
     assert "confounds" not in seats.prompts("clarity")[0]
+
+
+def test_codex_and_gemini_can_take_the_critics_seats(ws):
+    chosen = {"critical-analyst": "codex", "pragmatic-builder": "gemini"}
+    ScriptedSeats(ws, DEEP, {"review": {"seats": chosen}})
+    with clis.codex(ws, DEEP[CRITICS[0]]), clis.gemini(ws, DEEP[CRITICS[1]]) as gemini:
+        run = ws.mst("review", "Keep sessions in Redis.", "--complexity", "high", "--json").json
+
+    assert [run["tasks"][seat]["vendor"] for seat in CRITICS] == ["OpenAI", "Google"]
+    assert (run["missing"], run["counts"]["challenges"]) == ([], 8)
+    assert "1\tKeep sessions in Redis." in gemini.requests[0].prompt

@@ -106,6 +106,7 @@ def test_only_the_entries_of_this_domain_apply(ws, design):
         "| Id | Check |\n|---|---|\n| AG-001 | Name the owner. |\n| `DG-002` | Say why. |\n",
         "---\ntitle: Gates\n---\n- [ ] AG-001 Name the owner.\n<!--\n- RG-001 Gone.\n-->\n"
         "```\n- PG-001 An example.\n```\n\t* __DG-002__ Say why.\n",
+        "# On `<!--`\n- AG-001 Name the owner.\n<!-- A note. -->\n- DG-002 Say why.\n",
         "Gates\n=====\n\n- AG-001 Name the owner.\n- DG-002 Say why.\n",
     ],
 )

@@ -47,8 +47,9 @@ def test_an_open_critical_item_returns_for_the_same_target_or_domain(ws, seats):
     assert carried(review(ws, "README.md")) == []
 
 
-def test_an_item_raised_again_is_tracked_once(ws, seats):
-    action = {"priority": "critical", "text": "Expire them", "repeats": "REV-001/R1"}
+@pytest.mark.parametrize("said", [{"text": "End them", "repeats": "REV-001/R1"}, {"text": EXPIRE}])
+def test_an_item_raised_again_is_tracked_once(ws, seats, said):
+    action = {"priority": "critical", **said}
     seats.play({**QUICK, "synthesis": synthesis({**NEVER_EXPIRES, "action": action})})
     run = review(ws, DESIGN)
 
@@ -82,6 +83,18 @@ def test_an_edit_by_hand_is_the_truth(ws, seats):
     ws.write(REPORT, "# My own notes\n")
     assert is_open()
     assert "REV-001 is left out" in ws.mst("reviews", "track").err
+
+
+def test_archive_keeps_a_review_until_its_items_are_closed(ws, seats):
+    assert list(ws.mst("archive", "--older-than", "0", "--json").json["kept"]) == ["REV-001"]
+    ws.write(REPORT, ws.read(REPORT).replace("| open |", "| rejected |"))
+    assert ws.mst("archive", "--older-than", "0", "--json").json["archived"] == ["REV-001"]
+
+
+def test_a_damaged_earlier_review_is_named_and_stops_nothing(ws, seats):
+    path = ".gran-maestro/reviews/REV-001/run.json"
+    ws.write(path, {**ws.read_json(path), "targets": "docs"})
+    assert "REV-001 is left out" in ws.mst("review", DESIGN, "--complexity", "low").err
 
 
 def test_track_refuses_what_it_cannot_record(ws, seats):
@@ -136,7 +149,7 @@ def test_stats_begin_with_the_third_review_and_say_when_the_ratio_is_not_falling
     measured = ws.mst("reviews", "stats", "--json").json
     assert [each["preventable_ratio"] for each in measured["reviews"]] == [0.5, 1, 1]
     results = {n: (d["reviews"], d["critical"], d["open"]) for n, d in measured["depths"].items()}
-    assert results == {"low": (2, 2, 3), "medium": (1, 1, 2)}
+    assert results == {"low": (2, 1, 2), "medium": (1, 0, 1)}
 
 
 @pytest.mark.parametrize(

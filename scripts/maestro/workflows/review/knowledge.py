@@ -34,7 +34,7 @@ _MOST_CONSIDERED = 300
 _MOST_APPLIED = 30
 _ENTRY_CHARS = 500
 _NOTES = re.compile(
-    r"\A\s*---[ \t]*\n\w+:.*?\n---[ \t]*$|<!--.*?(?:-->|\Z)", re.DOTALL | re.MULTILINE
+    r"\A\s*---[ \t]*\n\w+:.*?\n---[ \t]*$|<!--(?:(?!<!--).)*?-->", re.DOTALL | re.MULTILINE
 )
 _UNDERLINED = re.compile(r"^(?![0-9]+[.)] )(\w.*\n)(?:={3,}|-{3,})[ \t]*$", re.MULTILINE)
 _BULLET = re.compile(r"(\s*)(?:[-*+•–]|[0-9]{1,6}[.)])(?:\s+|$)(?:\[[ xX]\]\s+)?")
@@ -132,7 +132,7 @@ def _extend(entry: Entry, body: str, number: int) -> None:
     entry.last_line = number
     label = _LABEL.match(body)
     if label is None:
-        entry.text = one_line(f"{entry.text} {body}")
+        entry.text = clip(one_line(f"{entry.text} {body}"), _ENTRY_CHARS)
     elif label[1].lower().startswith("domain"):
         entry.domains += filter(None, map(domain_name, re.split("[,;]", label[2])))
     else:

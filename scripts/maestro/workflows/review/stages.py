@@ -96,6 +96,7 @@ def _orchestrate(flow: Flow, panel: Panel, found: list[Finding]) -> None:
 def _publish(flow: Flow, panel: Panel, synthesis: Json, found: list[Finding]) -> str:
     """Learn, write the report, and return its summary."""
     counts = findings.counts(found, panel.raised)
+    tracking.mark_repeats(found, flow.fields["carried"])
     rows = tracking.new_items(found, flow.fields["carried"])
     lessons = synthesis.get("lessons", [])
     flow.fields.setdefault("recommendation", None)
@@ -131,4 +132,5 @@ WORKFLOW = Workflow(
     steps=6,
     play=play,
     view=view,
+    has_open_items=tracking.has_open_items,
 )

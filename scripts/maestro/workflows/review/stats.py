@@ -46,9 +46,9 @@ def measure(engine: Engine) -> Json:
     listed = []
     totals: dict[str, Counter[str]] = {name: Counter() for name in DEPTHS}
     for run, items in tracking.reviews(engine):
-        if "counts" in run.fields and run.fields["complexity"] in totals:
+        if "counts" in run.fields and run.fields.get("complexity") in totals:
             listed.append(
-                {name: run.fields[name] for name in ("id", "complexity", "preventable_ratio")}
+                {name: run.fields.get(name) for name in ("id", "complexity", "preventable_ratio")}
             )
             total = totals[run.fields["complexity"]]
             total.update(run.fields["counts"], reviews=1)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from maestro.core import files, ids, limits
+from maestro.core import files, ids, limits, validation
 from maestro.core.documents import Json
 from maestro.core.errors import MstError, warn
 from maestro.core.text import one_line
 from maestro.runs.engine import Engine
 from maestro.runs.run import Run
-from maestro.workflows.review import findings, knowledge, targets
+from maestro.solutions import words
+from maestro.workflows.review import findings, knowledge, record, targets
 from maestro.workflows.review.findings import Finding
 from maestro.workflows.review.table import (
     CRITICAL,
@@ -25,6 +26,7 @@ from maestro.workflows.review.table import (
 
 KIND = "rev"
 
+_COMPARED = ("id", "status", "targets", "domain", "complexity", "counts", "preventable_ratio")
 _SET_ASIDE = {findings.NATURAL: DEFERRED, findings.PREMATURE: REJECTED}
 
 
@@ -58,6 +60,8 @@ def reviews(engine: Engine) -> Iterator[tuple[Run, list[Json]]]:
         try:
             run = engine.read(run_id, KIND)
             if run.report_path.exists():
+                compared = {name: run.fields[name] for name in _COMPARED if name in run.fields}
+                validation.validated(compared, record.RECORD.schema, str(run.path))
                 yield run, items_of(run)
         except MstError as error:
             warn(f"{run_id} is left out: {one_line(str(error))}")
@@ -85,6 +89,14 @@ def carried(earlier: Sequence[Json], domain: str | None) -> list[Json]:
 def reference(item: Json) -> str:
     """How one review names an item of another."""
     return f"{item['review']}/{item['id']}"
+
+
+def mark_repeats(found: Sequence[Finding], earlier: Sequence[Json]) -> None:
+    """Catch the actions that repeat an open item word for word, where the lead did not say so."""
+    for finding in found:
+        if finding.action and not finding.repeats:
+            same = (item for item in earlier if words.say_the_same(item["text"], finding.action))
+            finding.repeats = next(map(reference, same), None)
 
 
 def new_items(found: Sequence[Finding], earlier: Sequence[Json]) -> list[tuple[Item, Finding]]:
