@@ -76,6 +76,24 @@ def test_comments_documents_and_the_commands_own_files_are_no_fix(ws, bench, bug
     assert "no code was changed" in bench.prove()
 
 
+def test_a_skip_is_noticed_where_the_runner_names_no_tests(ws, bench):
+    ws.write("calc.py", "def one():\n    return 0\n")
+    ws.write(
+        "test_calc.py",
+        """\
+        import calc, unittest
+
+        class Cases(unittest.TestCase):
+            def test_one(self): self.assertEqual(calc.one(), 1)
+            def test_other(self): pass
+        """,
+    )
+    bench.record("python", "-m", "unittest")
+    edit(ws, "calc.py", "return 0", "import unittest; raise unittest.SkipTest")
+
+    assert "skipped" in bench.prove()
+
+
 def test_a_helper_written_with_the_test_is_no_place_for_the_fix(ws, bench, buggy):
     ws.write("wanted.py", "SUM = 5\n")
     bench.record("python", "-c", "import calc, wanted; assert calc.add(2, 3) == wanted.SUM")

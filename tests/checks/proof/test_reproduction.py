@@ -1,5 +1,7 @@
 """Which failures count as a reproduction, with the real tools."""
 
+from functools import partial
+
 import pytest
 
 from maestro.checks.proof.reproduction import NotReproducedError
@@ -66,6 +68,8 @@ def test_an_import_or_syntax_error_counts_only_as_the_reported_bug(ws, bench, co
         (toolchains.go_project, "calc_test.go", ("go", "test", "./...")),
         (toolchains.rust_project, "src/lib.rs", ("cargo", "test")),
         (toolchains.node_project, "src/calc.test.js", ("npm", "test")),
+        (partial(toolchains.node_project, runner="jest"), "src/calc.test.js", ("npm", "test")),
+        (partial(toolchains.node_project, runner="vitest"), "src/calc.test.js", ("npm", "test")),
     ],
 )
 def test_a_test_that_does_not_compile_is_no_reproduction(ws, bench, project, file, argv):

@@ -24,7 +24,8 @@ class _Kind(NamedTuple):
 _BUILD = _Kind(
     "a syntax or compile error",
     r"\b(?:Syntax|Indentation|Tab)Error\b(?!.*\bJSON\b)|\bsyntax error\b|\bSyntax error: "
-    r"|\bParse error\b|\berror(?:\[E\d+\]| TS\d+): |Transform failed|\[build failed\]",
+    r"|\bParse error\b|\berror(?:\[E\d+\]| TS\d+): |Transform failed|invalid JS syntax"
+    r"|Parse failure|\[build failed\]",
     r"syntax|indent|compil|\bbuild|\bpars(?:e|ing) error|\btsc\b|\bTS\d+|type.?check"
     r"|type error|mypy|pyright|lint|구문|문법|컴파일|빌드",
 )
@@ -36,7 +37,7 @@ _IMPORT = _Kind(
 )
 _NAME = _Kind(
     "an undefined name",
-    r"\bNameError: |\bReferenceError: |\bfixture '.+' not found",
+    r"\bNameError: |\bReferenceError: |error: '\w+ is not defined'|\bfixture '.+' not found",
     r"NameError|ReferenceError|not defined|undefined|정의",
 )
 _MISUSE = re.compile(
@@ -57,6 +58,7 @@ _NAMES = re.compile(
     r"""['"`‘]([\w@./-]{2,})['"`’]|(?:named|undefined:) ([\w.]+)|(\w+) is not def"""
 )
 _SIGNALS = range(129, 160)
+_TAIL_CHARS = 8000
 
 
 class _Error(NamedTuple):
@@ -100,15 +102,13 @@ def failed_to_load(trial: Trial) -> bool:
 def _errors_before_any_check(trial: Trial, tests: Collection[str]) -> list[_Error]:
     """The errors of a run in which no test got as far as the behaviour that it checks."""
     placed = [found for found in trial.errors if found.test or found.file]
-    if placed:
-        errors = [
-            _error(f.message, f.file, is_build=f.category in ("BUILD", "TYPE")) for f in placed
-        ]
-    else:
+    errors = [_error(f.message, f.file, is_build=f.category in ("BUILD", "TYPE")) for f in placed]
+    if not (trial.tests or any(errors)):
         # Python prints the innermost frame last; the others print it first.
         frames = trial.files[::-1] if 'File "' in trial.output else trial.files
-        said = trial.output.rpartition("Traceback (most recent call last)")[2]
-        errors = [_error(last_words(said, 30), next(iter(frames), None))]
+        file = next(filter(None, [*(found.file for found in placed), *frames]), None)
+        said = trial.output.rpartition("Traceback (most recent call last)")[2][-_TAIL_CHARS:]
+        errors = [None if "AssertionError" in said else _error(said, file)]
     found = [e for e in errors if e and (e.kind != _NAME or _is_in_the_test(e, tests))]
     return found if len(found) == len(errors) else []
 

@@ -18,6 +18,10 @@ from maestro.core.text import clip, one_line
 
 _OUTPUT_CHARS = 3000
 _PROGRESS_SECONDS = 1.0
+_NO_FIX = (
+    "no code was changed (tests, comments, documents and ignored files do not count, "
+    "nor does undoing an edit made for the reproduction)"
+)
 
 SCHEMA = s.record(
     {
@@ -65,7 +69,7 @@ def prove(
     }
     failed = [p for p in earlier if p["failures"] and p["reproduction"] == recorded["created_at"]]
     if not fixed:
-        proof["reasons"].append("no code was changed; tests, comments and documents do not count")
+        proof["reasons"].append(_NO_FIX)
     elif any(not parts.edits(project, p["tree"], tree, litter) for p in failed):
         proof["reasons"].append("the test has failed on this very code, so a pass would be luck")
     if proof["reasons"]:
@@ -141,4 +145,7 @@ def _why_no_pass(trial: Trial, recorded: Json) -> str | None:
     passed = {test.id for test in trial.tests if test.outcome == "passed"}
     if lost := [test for test in recorded["failed_tests"] if test not in passed]:
         return f"what failed is now skipped or not run: {tampering.listed(lost)}"
+    skipped = None if recorded["failed_tests"] else recorded["skipped"]
+    if skipped is not None and trial.skipped > skipped:
+        return "more tests are skipped than when it failed"
     return None

@@ -32,6 +32,7 @@ SCHEMA = s.record(
         "exit_code": s.nullable(s.integer("Of the first failure; null if it hung.")),
         "output": s.string("Of the first failure; of a long one, both ends."),
         "failed_tests": s.mapping(s.nullable(s.string()), "Each with its file, where known."),
+        "skipped": s.nullable(s.integer("By the runner's summary; null if it reached no test.")),
         "tree": s.string("The snapshot that it ran on."),
         "origins": s.array(s.string(), "Snapshots from before the work; going back is no fix."),
         "test_files": s.mapping(s.string(), "The SHA-256 of each."),
@@ -82,6 +83,7 @@ def record(project: Project, config: Config, attempt: Attempt, show: Progress) -
     # A named file that the run has rewritten is its output, not its test.
     pinned = [path for path, stamp in stamps.items() if stamp == _stamp(project, path)]
     pinned += [file for file in failed.values() if file and parts.holds_tests(project, file)]
+    has_loaded = not mistakes.failed_to_load(failures[0])
     hashes = {path: parts.digest(project, path) for path in sorted({*given, *pinned})}
     return {
         "command": list(command.argv),
@@ -92,7 +94,8 @@ def record(project: Project, config: Config, attempt: Attempt, show: Progress) -
         "seconds": round(sum(trial.seconds for trial in runs) / len(runs), 3),
         "exit_code": failures[0].exit_code,
         "output": failures[0].output or failures[0].reason,
-        "failed_tests": {} if mistakes.failed_to_load(failures[0]) else failed,
+        "failed_tests": failed if has_loaded else {},
+        "skipped": failures[0].skipped if has_loaded else None,
         "tree": tree,
         "origins": list(attempt.origins),
         "test_files": {path: digest for path, digest in hashes.items() if digest},

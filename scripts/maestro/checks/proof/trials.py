@@ -24,6 +24,11 @@ from maestro.core.project import Project
 from maestro.core.text import format_duration
 
 _ABSOLUTE_FOLDER = re.compile(r"(?<![\w.])/\S*/")
+_SKIPPED = re.compile(
+    r"\b(\d{1,9}) (?:skipped|skips|pending|ignored|xfailed)\b"
+    r"|\b(?:[Ss]kipped|expected failures|todo)(?:=|:? )(\d{1,9})\b"
+)
+_SUMMARY_CHARS = 1000
 
 
 class Command(NamedTuple):
@@ -51,6 +56,12 @@ class Trial:
     errors: Sequence[Diagnostic] = ()
     files: Sequence[str] = ()
     """The project's files in the stack traces of its output."""
+
+    @property
+    def skipped(self) -> int:
+        """The skipped tests that the summary owns up to, for a runner that names none."""
+        counts = _SKIPPED.findall(self.output[-_SUMMARY_CHARS:])
+        return sum(int(before or after) for before, after in counts)
 
     def in_brief(self, limit: int) -> Trial:
         """Itself without the bulk of its output or the other tests, so that many can be kept."""
