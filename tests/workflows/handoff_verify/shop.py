@@ -2,7 +2,6 @@
 
 from tests.support.host import claude_host, edit, read
 from tests.support.lead import begin, follow, subagents
-from tests.support.toolchains import use_python
 
 RUN = ".gran-maestro/verify/VER-001"
 INTENT = "Round totals up to whole cents."
@@ -19,9 +18,10 @@ REPAIRED = {"tried": "Imported what was missing.", "left": []}
 
 def open_shop(ws, *, lint=False):
     """Commit a healthy project, whose `total` the tests then rewrite."""
-    use_python(ws)
     ruff = "[tool.ruff.lint]\nselect = ['F']\n" if lint else ""
-    ws.write("pyproject.toml", f"[tool.pytest.ini_options]\naddopts = '-p no:cov'\n{ruff}")
+    ws.write(
+        "pyproject.toml", f"[tool.pytest.ini_options]\naddopts = '-p no:hypothesispytest'\n{ruff}"
+    )
     ws.write(".gitignore", "__pycache__\n")
     ws.write("shop.py", "def total(cents):\n    return -(-sum(cents) // 1)\n")
     ws.write("test_shop.py", TESTS)
@@ -41,10 +41,10 @@ def findings(*found):
     return {"findings": list(found)}
 
 
-def analysis(file="shop.py", quote="return math.floor(sum(cents))"):
-    evidence = [{"file": file, "line": 5, "quote": quote}]
+def analysis(*errors):
+    evidence = [{"file": "shop.py", "line": 5, "quote": "return math.floor(sum(cents))"}]
     explained = {"cause": "It rounds down.", "action": "Use math.ceil.", "evidence": evidence}
-    return {"errors": {"E1": explained}}
+    return {"errors": dict.fromkeys(errors, explained)}
 
 
 class Repairer:
@@ -56,7 +56,7 @@ class Repairer:
         self._ws, self._edits, self._reply = ws, list(edits), reply
 
     def play(self, prompt):
-        replies = {"repair-*": self._note, "analysis": analysis(), "*": NO_FINDINGS}
+        replies = {"repair-*": self._note, "analysis": analysis("E1"), "*": NO_FINDINGS}
         reply = yield from subagents(replies)(prompt)
         if reply is self._reply:
             name, old, new = self._edits.pop(0)

@@ -113,7 +113,7 @@ def test_the_security_review_alone_never_opens_the_gate_nor_repeats_a_secret(ws)
 def test_a_logic_error_is_analysed_and_not_repaired(ws):
     shop.open_shop(ws)
     ws.write("shop.py", shop.IMPORT + shop.WRONG_TOTAL)
-    seats = ScriptedSeats(ws, {"analysis": shop.analysis()})
+    seats = ScriptedSeats(ws, {"analysis": shop.analysis("E1")})
 
     run = ws.mst("handoff-verify", "-", "--effort", "low", "--json", stdin=INTENT, code=1).json
 

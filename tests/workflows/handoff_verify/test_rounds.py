@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.toolchains import append, edit
+from tests.support.toolchains import append, edit, use_python
 from tests.workflows.handoff_verify import shop
 from tests.workflows.handoff_verify.shop import ADD_IMPORT, REPAIRED, RUN
 
@@ -42,22 +42,24 @@ def unused_imports(ws):
     ws.write("shop.py", f"import os\nimport re\n{shop.IMPORT}{shop.TOTAL}")
 
 
-def test_known_proposed_and_unrelated_errors_are_not_given_to_the_repairer(ws):
+def test_known_failures_and_missing_packages_are_not_given_to_the_repairer(ws):
     shop.open_shop(ws, lint=True)
     append(ws, "test_shop.py", "\n\ndef test_old():\n    assert legacy_rate() == 1\n")
     ws.commit()
     ws.mst("verify", code=1)
-    ws.write("elsewhere.py", "import sys\n")
     ws.write("shop.py", shop.TOTAL)
     append(ws, "test_shop.py", "\n\ndef test_pdf():\n    __import__('pdf_maker')\n")
 
     run = start(ws)
 
     assert "math" in given(run)
-    assert "sys" in given(run)
     prompt = ws.read(run["step"]["todo"][0]["prompt"])
     assert "legacy_rate" not in prompt
     assert "pdf_maker" not in prompt
+
+    shown = reply(ws, reply(ws, run), shop.analysis("E1", "E2"))["step"]["text"]
+    assert "Known from before the change" in shown
+    assert "Proposed, not done: install the missing dependency" in shown
 
 
 def test_lint_outside_the_change_is_left_alone(ws):
@@ -73,10 +75,16 @@ def test_lint_outside_the_change_is_left_alone(ws):
 
 @pytest.mark.parametrize(
     ("flag", "shown"),
-    [("--once", "verify --fix"), ("--coverage", "overage"), ("--extract", "Fixable share")],
+    [
+        ("--once", "verify --fix"),
+        ("--coverage", "Coverage: 100% of"),
+        ("--extract", "Fixable share"),
+    ],
 )
 @pytest.mark.usefixtures("unused_imports")
 def test_once_coverage_and_extract_never_loop(ws, flag, shown):
+    use_python(ws)
+
     run = start(ws, flag)
 
     assert run["stopped"] == "not_allowed"

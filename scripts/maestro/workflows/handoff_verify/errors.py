@@ -21,15 +21,15 @@ def repairable(record: Json, left: Collection[str]) -> list[Json]:
         error
         for error in _new(record)
         if error["kind"] and not error["proposed_only"] and identity(error) not in left
-        # A change can break the build anywhere, but lint elsewhere is not its doing.
-        if error["step"] != "lint" or error["file"] in changed
+        # A change can break the build anywhere, but warnings elsewhere are not its doing.
+        if _fails_a_step(error) or error["file"] in changed
     ]
     return [_shortened(error) for error in found[:_MOST_REPAIRED]]
 
 
 def unresolved(record: Json) -> list[Json]:
     """The new errors that make a step fail, each cause once."""
-    failing = (e for e in _new(record) if e["step"] != "lint" and e["severity"] == "error")
+    failing = filter(_fails_a_step, _new(record))
     distinct = {(error["file"], error["line"], error["message"]): error for error in failing}
     return [_shortened(error) for error in list(distinct.values())[:_MOST_ANALYSED]]
 
@@ -70,6 +70,10 @@ def headline(error: Json) -> str:
 def _new(record: Json) -> list[Json]:
     checked = (error for error in record["diagnostics"] if error["step"])
     return [error for error in checked if not (error["known"] or error["accepted"])]
+
+
+def _fails_a_step(error: Json) -> bool:
+    return bool(error["step"] != "lint" and error["severity"] == "error")
 
 
 def _shortened(error: Json) -> Json:
