@@ -13,6 +13,7 @@ from maestro.cli.output import Output
 from maestro.cli.progress import Board
 from maestro.core import clock, files, inbox, validation
 from maestro.core.documents import Json
+from maestro.core.errors import MstError
 from maestro.core.invocation import command
 from maestro.core.schema import Schema
 from maestro.runs import driver, overview
@@ -63,7 +64,10 @@ def caller(lead: bool, input_file: str | None = None) -> Lead | None:
 
 
 def begin(engine: Engine, run_id: str, input_file: str | None, wait: float | None) -> Output:
-    """Drive a new run. A lead gets its first step at once, to tell the user what will run."""
+    """Drive a run that has just taken a brief or an answer.
+
+    If that made news, such as which agents are about to run, a lead gets it without any wait.
+    """
     if input_file:
         inbox.discard(input_file)
     has_news = bool(engine.read(run_id).state.news)
@@ -82,6 +86,8 @@ def drive(engine: Engine, run_id: str, wait: float | None = None) -> Output:
         engine.pause(run.id)
         click.echo(f"\nInterrupted. To resume: {command('next', run.id)}", err=True)
         raise
+    except MstError as error:
+        raise MstError(f"{error}\nOnce that is mended: {command('next', run.id)}") from error
     text = step.text
     if step.run.is_over and not step.run.state.has_lead:
         # With no lead to go back to a parent that this run has reopened, we do.

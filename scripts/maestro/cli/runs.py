@@ -7,7 +7,7 @@ import click
 from maestro import workflows
 from maestro.cli import driving
 from maestro.cli.output import Output, prints
-from maestro.core import files, inbox, limits
+from maestro.core import files, limits
 from maestro.core.errors import MstError
 from maestro.core.invocation import command
 from maestro.runs import answers, overview, supervisor
@@ -49,8 +49,7 @@ def answer(run_id: str, task: str, file: str, wait: float | None) -> Output:
         reply = files.read_argument(file, limits.ANSWER_BYTES)
         hand_to(flow.run, driving.caller(True, file))
         state = answers.receive(flow, task, reply)
-    inbox.discard(file)
-    output = driving.drive(engine, run_id, wait)
+    output = driving.begin(engine, run_id, file, wait)
     return output._replace(exit_code=MstError.exit_code) if state.is_open else output
 
 

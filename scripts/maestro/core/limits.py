@@ -13,7 +13,7 @@ SETTINGS_BYTES = 1 * MIB
 """A config file or the user profile."""
 
 BRIEF_BYTES = 2 * MIB
-"""A brief, an issue, a solution to store, a dispatch file and each file that it names."""
+"""A brief, an issue, a diff to review, a solution to store, a dispatch file and each file that it names."""
 
 PROMPT_BYTES = 64 * MIB
 """A prompt file, or all the prompts of a dispatch together."""
@@ -34,7 +34,10 @@ LOG_BYTES = 8 * MIB
 """Text to scrub, sign or search with."""
 
 SOURCE_BYTES = 8 * MIB
-"""A source file whose quotes are checked or whose lines are inspected."""
+"""A source file that is reviewed, or whose quotes or lines are checked."""
+
+FILES_OUTSIDE_GIT = 20_000
+"""Files in a project to verify that is not in git. Each is copied, and it may be a home folder."""
 
 TOOL_REPORT_BYTES = 256 * MIB
 """A report written by a test runner, linter or coverage tool."""

@@ -114,7 +114,9 @@ SCHEMA = _section(
             s.record({"key": s.text(), "desc": s.text()}), "Replaces the three built-in lenses."
         ),
         seats=s.mapping(
-            _SEAT, "A provider, or `{provider, tier}`, for a lens or a judge.", default={}
+            _SEAT,
+            "A provider, or `{provider, tier}`, for a lens, a judge, all `designers` or all `judges`.",
+            default={},
         ),
     ),
     review=_section(

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from maestro.core import git
+from maestro.core import git, limits
 from maestro.core.errors import MstError
 from maestro.core.root import DOCS_DIR, INBOX_DIR, STATE_DIR
 
@@ -31,7 +31,6 @@ _SETTINGS = {
     "core.trustctime": "true",
     "index.sparse": "false",
 }
-_FILES_OUTSIDE_GIT = 20_000  # a snapshot copies them all, and this may be someone's HOME
 _IGNORED_OUTSIDE_GIT = "node_modules/\n.venv/\nvenv/\n__pycache__/\n.*_cache/\ntarget/\n"
 
 # Entries of `ls-files -z -v --stage --others`, which reads "TAG MODE ID STAGE\tPATH" or "? PATH".
@@ -81,10 +80,10 @@ class Stage:
         if self._watch(_UNWATCHED.findall(listing)):
             states = self._edited()
         untracked = _UNTRACKED.findall(listing)
-        if "GIT_DIR" in self.env and len(untracked) > _FILES_OUTSIDE_GIT:
+        if "GIT_DIR" in self.env and len(untracked) > limits.FILES_OUTSIDE_GIT:
             raise MstError(
                 f"{self.top} is not a git repository, and holds more than the limit of "
-                f"{_FILES_OUTSIDE_GIT:,} files; go to the project's folder, or run `git init`"
+                f"{limits.FILES_OUTSIDE_GIT:,} files; go to the project's folder, or run `git init`"
             )
         nested = {name[:-1] for name in untracked if name.endswith(b"/")}
         nested.update(_SUBMODULES.findall(listing))

@@ -53,7 +53,8 @@ def check_all(answer: Any, project: Project, citable: Sequence[Path] = ()) -> An
         if not isinstance(node, dict):
             return node
         if [type(node.get(name)) for name in _FIELDS] == [str, int, str]:
-            return _check({name: node[name] for name in _FIELDS}, project, citable, sources)
+            claimed = {key: visit(v) for key, v in node.items() if key not in ("check", "note")}
+            return _check(claimed, project, citable, sources)
         return {key: visit(value) for key, value in node.items()}
 
     return visit(answer)

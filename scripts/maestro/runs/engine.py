@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 
@@ -78,8 +79,12 @@ class Engine:
         common = {"id": run_id, "status": "pending", "created_at": clock.now()}
         run = Run(self.project, workflow, run_id, {**common, **fields}, state)
         hand_to(run, lead)
-        Flow(run, self.config, self.read).replay()
-        run.save()
+        try:
+            Flow(run, self.config, self.read).replay()
+            run.save()
+        except BaseException:
+            shutil.rmtree(self.project.writable(run.folder), ignore_errors=True)
+            raise
         for parent_id in parents:
             self._tell_parent(parent_id, run)
         self._index(run)

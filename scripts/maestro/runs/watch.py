@@ -9,14 +9,16 @@ from pathlib import Path
 
 from maestro.core import git
 from maestro.core.project import Project
-from maestro.core.root import STATE_DIR
+from maestro.core.root import DOCS_DIR, STATE_DIR
 from maestro.runs.run import Run
 
 Fingerprint = dict[str, object]
 
 _MOST_FILES = 50_000
 _MOST_SHOWN = 20
-_NOT_WALKED = {".git", STATE_DIR, "node_modules", "__pycache__"}
+_OURS = {STATE_DIR, DOCS_DIR}
+"""Another run may write to these at any time."""
+_NOT_WALKED = {".git", *_OURS, "node_modules", "__pycache__"}
 
 
 def fingerprint(project: Project) -> Fingerprint:
@@ -37,7 +39,7 @@ def fingerprint(project: Project) -> Fingerprint:
     for entry in entries:
         if entry[:1] in fields_before_path:
             path = Path(top, entry.split(" ", fields_before_path[entry[0]])[-1])
-            if STATE_DIR not in path.parts:
+            if not _OURS & set(Path(project.relative(path)).parts):
                 found[f"`{project.relative(path)}`"] = (entry, _stat(path))
     return found
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import shutil
 import threading
 import time
 from collections import Counter
@@ -48,6 +49,7 @@ class Worker:
         try:
             result = job.work(self.stop, self._show_part)
         except MstError as error:
+            self._require_room()
             with self._editing() as (_, state):
                 state.close("failed", str(error))
         else:
@@ -66,6 +68,8 @@ class Worker:
         prompt = first_prompt = prompts.for_process(question, stored.decode())
         while True:
             reply = self._call(prompt)
+            if reply.status == "failed":
+                self._require_room()
             changes = watch.differences(baseline, watch.fingerprint(self._run.project))
             with self._editing() as (flow, state):
                 flow.run.state.changes = sorted({*flow.run.state.changes, *changes})
@@ -89,6 +93,11 @@ class Worker:
         )
         provider = seats.provider(self._engine.config, state.provider or "")
         return asking.ask(provider, call, stop=self.stop, on_start=self._note_pid)
+
+    def _require_room(self) -> None:
+        """A failure on a full disk says nothing of the task, which is left to be done again."""
+        if shutil.disk_usage(self._run.folder).free < limits.MIB:
+            raise MstError(f"no space is left on the disk that holds {self._run.folder}")
 
     def _fresh_folder(self) -> Path:
         folders = (

@@ -56,7 +56,7 @@ def items_of(run: Run) -> list[Json]:
 
 def reviews(engine: Engine) -> Iterator[tuple[Run, list[Json]]]:
     """Each review that has a report, oldest first, with its recommendations."""
-    for run_id in ids.existing(engine.project, KIND):
+    for run_id in filter(engine.has_run, ids.existing(engine.project, KIND)):
         try:
             run = engine.read(run_id, KIND)
             if run.report_path.exists():
