@@ -1,7 +1,7 @@
-"""Fill the disk under a run, and make it read-only. `test_disk` runs this with mounts of its own."""
+"""Fill the disk under a run, and make it read-only. `test_disk` gives this its own mounts."""
 
-import errno
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -15,11 +15,8 @@ PAGE = 4096
 
 def fill(ballast, leave):
     with ballast.open("ab", buffering=0) as file:
-        try:
-            while True:
-                file.write(bytes(PAGE * 64))
-        except OSError as error:
-            assert error.errno == errno.ENOSPC
+        while shutil.disk_usage(ballast).free:
+            file.write(bytes(PAGE))
     os.truncate(ballast, ballast.stat().st_size - leave)
 
 

@@ -7,7 +7,7 @@ import click
 from maestro import workflows
 from maestro.cli import driving
 from maestro.cli.output import Output, prints
-from maestro.core import files, inbox, limits
+from maestro.core import inbox
 from maestro.core import schema as s
 from maestro.runs import overview
 from maestro.workflows import design as workflow
@@ -41,8 +41,6 @@ def design(
 
     PROBLEM is its text, or `-` to read that from standard input.
     """
-    if problem == files.STDIN:
-        problem = files.read_argument(problem, limits.BRIEF_BYTES, errors="replace")
     brief = driving.read_brief(input_file, workflow.BRIEF, problem=problem, **flags)
     engine = workflows.engine()
     run_id = workflow.start(engine, brief, driving.caller(lead, input_file))

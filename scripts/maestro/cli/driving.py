@@ -11,7 +11,7 @@ import click
 
 from maestro.cli.output import Output
 from maestro.cli.progress import Board
-from maestro.core import clock, files, inbox, validation
+from maestro.core import clock, files, inbox, limits, validation
 from maestro.core.documents import Json
 from maestro.core.errors import MstError
 from maestro.core.invocation import command
@@ -48,11 +48,16 @@ def start_options(function: F) -> F:
 
 
 def read_brief(input_file: str | None, schema: Schema, **given: Any) -> Json:
-    """The brief in `input_file`, overridden by those arguments that were given, and validated."""
+    """The brief in `input_file`, overridden by those arguments that were given, and validated.
+
+    An argument that is `-` is read from standard input.
+    """
     document = validation.conform(inbox.read_document(input_file), schema) if input_file else {}
     if isinstance(document, dict):
         for name, value in given.items():
-            if value is not None and value is not False and value != ():
+            if value == files.STDIN:
+                document[name] = files.read_argument(value, limits.BRIEF_BYTES, errors="replace")
+            elif value is not None and value is not False and value != ():
                 document[name] = list(value) if isinstance(value, tuple) else value
     source = files.describe(input_file) if input_file else "the command line"
     brief: Json = validation.validated(document, schema, source)

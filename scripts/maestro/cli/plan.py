@@ -7,7 +7,6 @@ import click
 from maestro import workflows
 from maestro.cli import driving
 from maestro.cli.output import Output, prints
-from maestro.core import files, limits
 from maestro.runs import overview
 from maestro.workflows import plan as workflow
 
@@ -30,8 +29,6 @@ def plan(
 
     TEXT says what to plan, or adds to a run's findings. `-` reads it from standard input.
     """
-    if text == files.STDIN:
-        text = files.read_argument(text, limits.BRIEF_BYTES, errors="replace")
     brief = driving.read_brief(input_file, workflow.BRIEF, text=text, **flags)
     engine = workflows.engine()
     run_id = workflow.start(engine, brief, driving.caller(lead, input_file))

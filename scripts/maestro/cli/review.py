@@ -9,7 +9,7 @@ import click
 from maestro import workflows
 from maestro.cli import driving
 from maestro.cli.output import Output, prints
-from maestro.core import files, limits
+from maestro.core import files
 from maestro.runs import overview
 from maestro.workflows import review as workflow
 from maestro.workflows.review.depths import DEPTHS
@@ -44,7 +44,7 @@ def review(
     if files.STDIN in targets:
         if flags["text"] is not None:
             raise click.UsageError("Give the text with --text or on standard input, not both.")
-        flags["text"] = files.read_argument(files.STDIN, limits.BRIEF_BYTES, errors="replace")
+        flags["text"] = files.STDIN
     named = tuple(target for target in targets if target != files.STDIN)
     brief = driving.read_brief(input_file, workflow.BRIEF, targets=named, **flags)
     engine = workflows.engine()

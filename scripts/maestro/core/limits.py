@@ -13,7 +13,7 @@ SETTINGS_BYTES = 1 * MIB
 """A config file or the user profile."""
 
 BRIEF_BYTES = 2 * MIB
-"""A brief, an issue, a diff to review, a solution to store, a dispatch file and each file that it names."""
+"""A brief, an issue, a diff to review, a solution to store, a dispatch file or one it names."""
 
 PROMPT_BYTES = 64 * MIB
 """A prompt file, or all the prompts of a dispatch together."""

@@ -115,7 +115,7 @@ SCHEMA = _section(
         ),
         seats=s.mapping(
             _SEAT,
-            "A provider, or `{provider, tier}`, for a lens, a judge, all `designers` or all `judges`.",
+            "A provider, or `{provider, tier}`, for a lens, a judge, `designers` or `judges`.",
             default={},
         ),
     ),

@@ -12,7 +12,7 @@ from maestro.core.documents import Json
 from maestro.core.errors import MstError
 from maestro.core.project import Project
 from maestro.core.text import clip, one_line
-from maestro.runs import sessions, supervision
+from maestro.runs import seats, sessions, supervision
 from maestro.runs.flow import Flow
 from maestro.runs.run import Run
 from maestro.runs.sessions import Lead
@@ -68,6 +68,8 @@ class Engine:
         parents: Sequence[str] = (),
     ) -> str:
         """Create a run and return its id. The lead goes back to the first of `parents` after it."""
+        if lead is None:
+            seats.provider(self.config, self.config["lead.provider"])
         for parent_id in parents:
             self.adopt(parent_id)
         state = RunState(clip(one_line(title), _TITLE_CHARS), checkout.token(self.project))

@@ -9,7 +9,7 @@ from maestro.core import git
 from maestro.core.documents import Json
 from maestro.core.errors import MstError, warn
 from maestro.core.invocation import command
-from maestro.runs import engine, seats
+from maestro.runs import engine
 from maestro.runs.engine import Engine
 from maestro.runs.sessions import Lead
 from maestro.runs.tasks import CLAUDE
@@ -24,8 +24,6 @@ _KNOWN_SOLUTIONS = 3
 def start(runs: Engine, brief: Json, lead: Lead | None, reproduction: str = "") -> str:
     """Settle everything that the run will go by, so that later edits to config cannot shift it."""
     config = runs.config
-    if lead is None:
-        seats.provider(config, config["lead.provider"])
     panel = roster.seats(config, unasked=brief.get("unasked", False))
     has_angles = config["prompt_builder.enabled"] and "angles" in brief
     return runs.start(

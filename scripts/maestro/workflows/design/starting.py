@@ -14,8 +14,6 @@ from maestro.workflows.design.stages import WORKFLOW
 def start(runs: Engine, brief: Json, lead: Lead | None) -> str:
     """Settle every seat now, so that a later edit to config cannot shift one."""
     config = runs.config
-    if lead is None:
-        seats.provider(config, config["lead.provider"])
     current_state = brief.get("currentState", "").strip()
     return runs.start(
         WORKFLOW,

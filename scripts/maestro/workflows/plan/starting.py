@@ -9,7 +9,7 @@ from maestro.core.documents import Json
 from maestro.core.errors import MstError, warn
 from maestro.core.invocation import command
 from maestro.core.text import as_data
-from maestro.runs import seats, templates
+from maestro.runs import templates
 from maestro.runs.engine import Engine
 from maestro.runs.run import Run
 from maestro.runs.sessions import Lead
@@ -29,8 +29,6 @@ class _Source(NamedTuple):
 
 def start(runs: Engine, brief: Json, lead: Lead | None) -> str:
     """Copy what the source established, so that the plan stands when that run is archived."""
-    if lead is None:
-        seats.provider(runs.config, runs.config["lead.provider"])
     text = brief.get("text", "").strip()
     source = _source(runs, brief, text)
     fields = {

@@ -17,8 +17,6 @@ from maestro.workflows.review.stages import WORKFLOW
 def start(runs: Engine, brief: Json, lead: Lead | None) -> str:
     """Settle everything that the run will go by, so that later edits cannot shift it."""
     project, config = runs.project, runs.config
-    if lead is None:
-        seats.provider(config, config["lead.provider"])
     panel = _seats(config)
     sets = dispositions.load(project, brief.get("disposition"))
     found = targets.resolve(project, brief, has_lead=lead is not None)

@@ -1,0 +1,67 @@
+"""Fill a workflow's page template. Whatever it prints is escaped."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import re
+import shlex
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from maestro.core import clock, text
+from maestro.core.config import Config
+from maestro.runs.page import content
+from maestro.runs.page.scrubbing import Cleaner
+from maestro.runs.run import Run
+from maestro.solutions.scrub import Scrubber
+
+if TYPE_CHECKING:
+    import jinja2
+
+_CODE_SPAN = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")
+
+
+def render(run: Run, config: Config) -> str:
+    """The page of a run, in whatever state it is."""
+    cleaner = Cleaner(Scrubber.from_config(config))
+    environment = _environment(run.workflow.package, cleaner)
+    style = environment.get_template("page.css").render()
+    digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
+    environment.globals.update(content.of(run, cleaner), style_digest=digest)
+    name = "foreign.html.j2" if content.is_foreign(run) else "page.html.j2"
+    return environment.get_template(name).render() + "\n"
+
+
+def _environment(package: str, cleaner: Cleaner) -> jinja2.Environment:
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.ChoiceLoader([jinja2.PackageLoader(name) for name in (package, __package__)]),
+        autoescape=True,
+        # Values come scrubbed. This is for keys, which had to stay as they are to be looked up.
+        finalize=lambda value: cleaner.text(value) if type(value) is str else value,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(
+        clip=text.clip,
+        plural=text.plural,
+        duration=text.format_duration,
+        command=shlex.join,
+        code_spans=_CODE_SPAN.split,
+        words=_words,
+        moment=_moment,
+    )
+    return environment
+
+
+def _words(name: str) -> str:
+    return re.sub("[_-]", " ", name)
+
+
+def _moment(timestamp: str) -> str:
+    with suppress(ValueError, OverflowError):
+        return f"{clock.stamp(clock.epoch(timestamp))[:16].replace('T', ' ')} UTC"
+    return timestamp
