@@ -111,7 +111,7 @@ def _mypy(unit: Unit) -> Check | Skip:
 def _read_mypy(run: Run, found: Findings) -> None:
     if re.search(r"error: (Duplicate module|Source file found twice)", run.output):
         found.broken = last_words(run.output)
-    else:
+    elif run.exit_code:
         text.read_diagnostics(run, found, category="TYPE")
 
 
