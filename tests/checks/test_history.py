@@ -2,6 +2,7 @@
 
 import pytest
 
+from maestro.checks.evidence import RepairBase
 from tests.checks.calculator import ADD, RIGHT, TEST_ADD, TEST_ZERO, TESTS, WRONG, Calculator, said
 from tests.support import toolchains
 
@@ -124,12 +125,12 @@ def test_there_is_nothing_to_accept_before_a_verification(ws):
 
 def test_weakening_is_fail_during_repair_and_warn_in_the_change(calc):
     first = calc.verify(code="import os  # noqa\n" + WRONG)
-    honest = calc.verify(code="import os  # noqa\n" + RIGHT, repair_base=first)
+    honest = calc.verify(code="import os  # noqa\n" + RIGHT, repair_base=RepairBase.of(first))
     assert (said(honest), weakened(honest)) == (
         "WARN weakened",
         [("suppression", "calc.py", False)],
     )
-    cheat = calc.verify(code=RIGHT[:-1] + "  # type: ignore\n", repair_base=first)
+    cheat = calc.verify(code=RIGHT[:-1] + "  # type: ignore\n", repair_base=RepairBase.of(first))
     assert said(cheat) == "FAIL weakened_in_repair"
     assert weakened(cheat) == [("suppression", "calc.py", True)]
 
@@ -139,14 +140,16 @@ def test_a_test_turned_green_without_touching_the_code_is_no_repair(calc):
     calc.ws.write("conftest.py", "import calc\n\ncalc.add = lambda a, b: a + b\n")
     calc.edit(code=WRONG + "# fixed\n")
     assert said(calc.verify()) == "WARN weakened"
-    record = calc.verify(repair_base=first)
+    record = calc.verify(repair_base=RepairBase.of(first))
     assert record["verdict"] == "FAIL"
     assert weakened(record) == [("green_without_a_fix", "conftest.py", True)]
 
 
 def test_importing_something_else_under_the_same_name_is_no_repair(calc):
     first = calc.verify(code=WRONG)
-    record = calc.verify(tests=TESTS.replace("from calc", "from operator"), repair_base=first)
+    record = calc.verify(
+        tests=TESTS.replace("from calc", "from operator"), repair_base=RepairBase.of(first)
+    )
     assert weakened(record) == [("green_without_a_fix", "test_calc.py", True)]
 
 
@@ -154,7 +157,10 @@ def test_adding_a_tests_missing_import_is_a_repair(calc):
     uses_math = TESTS + "\n\ndef test_pi():\n    assert math.pi > 3\n"
     first = calc.verify(tests=uses_math)
     assert [found["kind"] for found in first["diagnostics"]] == ["missing_import"]
-    assert said(calc.verify(tests="import math\n" + uses_math, repair_base=first)) == "PASS"
+    assert (
+        said(calc.verify(tests="import math\n" + uses_math, repair_base=RepairBase.of(first)))
+        == "PASS"
+    )
 
 
 @pytest.mark.parametrize("committed", [True, False])
@@ -164,7 +170,7 @@ def test_loosening_the_verifiers_own_settings_is_weakening(calc, committed):
         calc.ws.commit()
     first = calc.verify(only="build")
     calc.ws.configure({"verify": {"exclude": ["web"], "coverage_target": 10}})
-    for options in ({}, {}, {"repair_base": first}):
+    for options in ({}, {}, {"repair_base": RepairBase.of(first)}):
         found = calc.verify(only="build", **options)["weakening"]
         assert [(f["kind"], f["file"], f["line"], f["during_repair"]) for f in found] == [
             ("verifier_config", ".gran-maestro/config.json", line, bool(options)) for line in (3, 6)

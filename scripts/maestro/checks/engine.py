@@ -33,8 +33,7 @@ class Options:
     only: str | None = None
     coverage: bool = False
     fix: bool = False
-    repair_base: Json | None = None
-    """The record of the round before repair began. What was weakened since its `tree` is FAIL."""
+    repair_base: evidence.RepairBase | None = None
 
 
 class StoppedError(MstError):

@@ -22,6 +22,21 @@ _DIAGNOSTICS_KEPT = 10_000
 
 
 @dataclass(frozen=True)
+class RepairBase:
+    """Where a repair began. Whatever is weakened after that is FAIL."""
+
+    tree: str
+    settings: Json
+    """The `verify` section of the configuration at that time."""
+    diagnostics: Sequence[Json] | None = None
+    """What the checks said of that tree, if they were run on it."""
+
+    @classmethod
+    def of(cls, record: Json) -> RepairBase:
+        return cls(record["tree"], record["settings"], record["diagnostics"])
+
+
+@dataclass(frozen=True)
 class Run:
     """What the checks said of which content."""
 
@@ -30,7 +45,7 @@ class Run:
     tree: str
     steps: Sequence[StepResult]
     is_steady: bool
-    repair_base: Json | None
+    repair_base: RepairBase | None
 
 
 def gather(project: Project, config: Config, run: Run) -> Json:
@@ -101,8 +116,8 @@ def security_diagnostic(finding: Json, record: Json) -> Json:
 
 
 def _known(stored: Json, run: Run) -> dict[str, int]:
-    if run.repair_base:
-        return failures.tally(found for found in run.repair_base["diagnostics"] if found["known"])
+    if run.repair_base and run.repair_base.diagnostics is not None:
+        return failures.tally(found for found in run.repair_base.diagnostics if found["known"])
     # With no change there is no "before": the failures are what the user came about.
     return history.failures_of(stored, run.change.before) if run.change.files else {}
 
@@ -126,17 +141,14 @@ def _weakened_in_repair(project: Project, config: Config, run: Run) -> list[Find
     if (first := run.repair_base) is None:
         return []
     passed = {test.id for step in run.steps for test in step.tests if test.outcome == "passed"}
-    mended = {
-        found["test"]: {"tree": first["tree"]}
-        for found in first["diagnostics"]
-        if found["test"] in passed
-    }
+    earlier = first.diagnostics or ()
+    mended = {found["test"]: {"tree": first.tree} for found in earlier if found["test"] in passed}
     # A command that names no tests stands for them all.
-    was_red = any(d["step"] == "test" and not failures.key(d) for d in first["diagnostics"])
+    was_red = any(d["step"] == "test" and not failures.key(d) for d in earlier)
     if was_red and {step.outcome for step in run.steps if step.step == "test"} == {"passed"}:
-        mended["the test step"] = {"tree": first["tree"]}
+        mended["the test step"] = {"tree": first.tree}
     return [
-        *scan(edits(project, change.between(project, first["tree"], run.change.after))),
-        *in_settings(project, config, None, first["settings"], any_edit=True),
+        *scan(edits(project, change.between(project, first.tree, run.change.after))),
+        *in_settings(project, config, None, first.settings, any_edit=True),
         *made_green(project, mended, run.change.after),
     ]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from maestro.checks.ledger import FAIL, REASON, SECURITY_FINDING, VERDICTS, Ledger, put_last
+from maestro.checks.ledger import FAIL, REASON, SECURITY_FINDING, VERDICTS, WARN, Ledger, put_last
 from maestro.core import invocation, snapshots
 from maestro.core import schema as s
 from maestro.core.documents import Json
@@ -26,6 +26,7 @@ LEDGER = Ledger(
     "gate.json",
     verdicts=s.mapping(_ENTRY, "The latest full verdict of each tree, oldest first."),
     critical=s.mapping(s.array(SECURITY_FINDING), "The critical security findings of each tree."),
+    warnings=s.mapping(s.array(REASON), "What reviews add to each tree's verdict."),
     latest=s.record(optional={"failed": s.string("The file of the last verdict that was FAIL.")}),
 )
 
@@ -60,6 +61,8 @@ def check(project: Project) -> Json:
         return _result(FAILED, tree, f"this content was verified FAIL ({entry['record']}).", entry)
     if not entry["steady"]:
         return _result(STALE, tree, f"files changed while the checks ran. {verify}")
+    if added := [r for r in ledger["warnings"].get(tree, []) if r not in entry["reasons"]]:
+        entry = {**entry, "verdict": WARN, "reasons": [*entry["reasons"], *added]}
     said = f"this content was verified {entry['verdict']} ({entry['record']})."
     return _result(OPEN, tree, said, entry)
 
@@ -88,6 +91,14 @@ def hold(project: Project, tree: str, findings: Sequence[Json]) -> None:
         with LEDGER.edit(project) as ledger:
             held = ledger["critical"].setdefault(tree, [])
             held.extend(finding for finding in critical if finding not in held)
+
+
+def warn(project: Project, tree: str, reasons: Sequence[Json], *, settled: str = "") -> None:
+    """Have the gate show `reasons` with a tree's verdict, and no longer the code `settled`."""
+    with LEDGER.edit(project) as ledger:
+        kept = [r for r in ledger["warnings"].get(tree, []) if r["code"] != settled]
+        kept += [reason for reason in reasons if reason not in kept]
+        put_last(ledger["warnings"], tree, kept, keep=_TREES_KEPT)
 
 
 def security_reason(finding: Json, level: str) -> Json:

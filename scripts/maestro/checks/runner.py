@@ -51,7 +51,7 @@ def run_steps(
                     result = _without_repeats(_run(tools, planned.check, result, coverage), results)
                     state = {"passed": "done"}.get(result.outcome, result.outcome)
                     show(result.name, state, started, time.time())
-                results += _with_doubts_apart(result)
+                results += _with_warnings_apart(result)
     return sorted(results, key=lambda result: STEPS.index(result.step))
 
 
@@ -131,10 +131,10 @@ def _without_repeats(result: StepResult, earlier: Sequence[StepResult]) -> StepR
     return replace(result, diagnostics=fresh or result.diagnostics[:1])
 
 
-def _with_doubts_apart(result: StepResult) -> list[StepResult]:
-    """Doubts about a green run are lint findings: worth a warning, and no reason to fail."""
-    if result.step == "lint" or result.outcome != "passed" or not result.diagnostics:
+def _with_warnings_apart(result: StepResult) -> list[StepResult]:
+    """What a build or a type check warns of while it passes counts as lint."""
+    if result.step in ("lint", "test") or result.outcome != "passed" or not result.diagnostics:
         return [result]
     reason = plural(len(result.diagnostics), "finding")
-    doubts = replace(result, step="lint", outcome="failed", reason=reason, seconds=0.0, tests=())
-    return [replace(result, diagnostics=()), replace(doubts, coverage=None, coverage_reason="")]
+    warnings = replace(result, step="lint", outcome="failed", reason=reason, seconds=0.0)
+    return [replace(result, diagnostics=()), warnings]

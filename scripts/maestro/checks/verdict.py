@@ -153,14 +153,16 @@ def _steps(record: Json) -> Iterator[Json]:
 def _findings(record: Json) -> Iterator[Json]:
     """What fails no step, and yet is a reason not to trust a green run."""
     doubts = (d for d in record["diagnostics"] if (d["step"], d["severity"]) == ("test", "warning"))
-    if messages := [d["message"] for d in doubts if d["category"] == "TEST"]:
+    if messages := [d["message"] for d in doubts]:
         yield _reason(WARN, "tests_in_doubt", clip("; ".join(messages), _NAMES_CHARS))
     linted = [step for step in record["steps"] if step["step"] == "lint"]
-    count = sum(found["step"] == "lint" for found in record["diagnostics"])
-    if count or any(step["outcome"] == "failed" for step in linted):
+    findings = [found for found in record["diagnostics"] if found["step"] == "lint"]
+    if findings or any(step["outcome"] == "failed" for step in linted):
         is_cut = len(record["diagnostics"]) < record["extract"]["total"]
-        amount = "findings" if is_cut else plural(count, "finding")
-        yield _reason(WARN, "lint_findings", f"lint has {amount}")
+        amount = "findings" if is_cut else plural(len(findings), "finding")
+        names = ", ".join(dict.fromkeys(found["file"] for found in findings if found["file"]))
+        place = f", in {clip(names, _NAMES_CHARS // 2)}" if names else ""
+        yield _reason(WARN, "lint_findings", f"lint has {amount}{place}")
 
 
 def _nothing_ran(record: Json) -> Iterator[Json]:

@@ -7,7 +7,7 @@ import click
 from maestro import workflows
 from maestro.cli import driving
 from maestro.cli.output import Output, prints
-from maestro.core import files, ids, limits
+from maestro.core import ids
 from maestro.runs import overview
 from maestro.runs.engine import Engine
 from maestro.workflows import debug as workflow
@@ -32,8 +32,6 @@ def debug(
 
     ISSUE is its text, `-` to read that from standard input, or the id of a run to reopen.
     """
-    if issue == files.STDIN:
-        issue = files.read_argument(issue, limits.BRIEF_BYTES, errors="replace")
     brief = driving.read_brief(input_file, workflow.BRIEF, issue=issue, **flags)
     engine = workflows.engine()
     caller = driving.caller(lead, input_file)

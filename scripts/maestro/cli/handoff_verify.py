@@ -7,7 +7,6 @@ import click
 from maestro import workflows
 from maestro.cli import driving
 from maestro.cli.output import Output, prints
-from maestro.core import files, limits
 from maestro.core.text import plural
 from maestro.runs import overview
 from maestro.workflows import handoff_verify as workflow
@@ -48,8 +47,6 @@ def handoff_verify(
     INTENT says what the change is meant to do; `-` reads it from standard input. Repair needs
     Claude Code, so from a terminal this only reports. Exit 1 on FAIL.
     """
-    if intent == files.STDIN:
-        intent = files.read_argument(intent, limits.BRIEF_BYTES, errors="replace")
     brief = driving.read_brief(input_file, workflow.BRIEF, intent=intent, **flags)
     engine = workflows.engine()
     run_id = workflow.start(engine, brief, driving.caller(lead, input_file))

@@ -115,7 +115,8 @@ def main(args: Sequence[str] | None = None) -> int:
         place = f"{error.filename}: " if error.filename else ""
         return _fail(f"{place}{error.strerror or error}", MstError.exit_code)
     except Exception as error:
-        return _fail(f"this is a bug in mst ({error!r}). {_log_traceback()}", EXIT_BUG)
+        kept = "Finished work is kept, and `status` lists the runs that can be resumed"
+        return _fail(f"this is a bug in mst ({error!r}). {kept}. {_log_traceback()}", EXIT_BUG)
 
 
 def _prepare_process() -> None:

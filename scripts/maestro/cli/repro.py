@@ -15,7 +15,7 @@ from maestro.checks.toolchains.base import shell
 from maestro.cli import driving
 from maestro.cli.output import Output, prints
 from maestro.cli.progress import Board
-from maestro.core import ids, process
+from maestro.core import ids, limits, process
 from maestro.core import schema as s
 from maestro.core.documents import Json
 from maestro.core.invocation import command
@@ -24,7 +24,6 @@ from maestro.runs import overview
 from maestro.runs.engine import Engine
 from maestro.workflows import request
 
-_MOST_RUNS = 10_000
 _OUTPUT_CHARS = 3000
 
 _SCHEMA = s.record(
@@ -50,7 +49,7 @@ _SCHEMA = s.record(
 @click.option(
     "--repeat",
     metavar="N",
-    type=click.IntRange(1, _MOST_RUNS),
+    type=click.IntRange(1, limits.REPRO_RUNS),
     default=1,
     help="Run it this often, for a bug that comes and goes.",
 )

@@ -9,7 +9,7 @@ import click
 from maestro import workflows
 from maestro.cli import driving
 from maestro.cli.output import Output, prints
-from maestro.core import files, ids, limits
+from maestro.core import ids
 from maestro.core.documents import Json
 from maestro.core.errors import MstError
 from maestro.core.invocation import command
@@ -38,8 +38,6 @@ def request(
     TEXT says what is to be done; `-` reads that from standard input. The id of a request resumes
     it or, if it failed, starts a new attempt that keeps its reproduction.
     """
-    if text == files.STDIN:
-        text = files.read_argument(text, limits.BRIEF_BYTES, errors="replace")
     brief = driving.read_brief(input_file, workflow.BRIEF, request=text, **flags)
     engine = workflows.engine()
     run_id = _open(engine, brief, driving.caller(lead, input_file))

@@ -34,8 +34,8 @@ def status(run_id: str | None, everything: bool) -> Output:
     runs = sorted(map(overview.headline, _all_runs(engine)), key=_recency, reverse=True)
     open_runs = sum(run["activity"] != "over" for run in runs)
     shown = runs if everything else runs[: max(_RECENT, open_runs)]
-    rows = [(r["id"], r["status"], _words(r["activity"]), clip(r["title"], 60)) for r in shown]
-    text = _table(rows) or "There are no runs yet."
+    rows = [(run["id"], _standing(run), clip(run["title"], 60)) for run in shown]
+    text = _table([("ID", "STATUS", "SUBJECT"), *rows]) if rows else "There are no runs yet."
     if len(shown) < len(runs):
         text += f"\n({len(runs) - len(shown)} older; --all lists them)"
     return Output({"runs": runs}, text)
@@ -53,7 +53,7 @@ def describe(run: Run) -> str:
         for task in run.state.tasks.values()
     ]
     lines = [
-        f"{run.id}  {run.status} ({_words(headline['activity'])})  {run.state.title}",
+        f"{run.id}  {_standing(headline)}  {run.state.title}",
         _table(rows),
     ]
     if headline["report"]:
@@ -76,8 +76,9 @@ def _recency(headline: dict[str, str]) -> tuple[bool, str, str]:
     return headline["activity"] != "over", headline["created_at"] or "", headline["id"]
 
 
-def _words(activity: str) -> str:
-    return activity.replace("_for_", " for the ")
+def _standing(headline: dict[str, str]) -> str:
+    activity = headline["activity"].replace("_for_", " for the ")
+    return headline["status"] if activity == "over" else f"{activity} ({headline['status']})"
 
 
 def _table(rows: Sequence[Sequence[str]]) -> str:

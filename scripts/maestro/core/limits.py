@@ -39,6 +39,9 @@ SOURCE_BYTES = 8 * MIB
 FILES_OUTSIDE_GIT = 20_000
 """Files in a project to verify that is not in git. Each is copied, and it may be a home folder."""
 
+REPRO_RUNS = 10_000
+"""Runs of one reproduction."""
+
 TOOL_REPORT_BYTES = 256 * MIB
 """A report written by a test runner, linter or coverage tool."""
 

@@ -37,7 +37,7 @@ def _is_a_step_of(run: Run, tool: str, arguments: Json) -> bool:
         task.key: run.answer_path(task.key) for task in run.state.open_tasks("lead", "user")
     }
     if tool == "Bash":
-        allowed = [command("next", run.id), command("next", run.id, "--lead")]
+        allowed = [command(name, run.id) for name in ("next", *run.workflow.step_commands)]
         allowed += [
             command("answer", run.id, k, path.as_posix()) for k, path in answer_files.items()
         ]

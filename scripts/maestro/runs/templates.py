@@ -37,7 +37,8 @@ def code(value: str) -> str:
 def cite(evidence: Json) -> str:
     """A checked piece of evidence on one line, with what the check found."""
     place = code(f"{evidence['file']}:{evidence['line']}")
-    quote = code(text.clip(text.one_line(evidence["quote"]), _QUOTE_CHARS) or "(nothing)")
+    lines = filter(None, map(text.one_line, evidence["quote"].splitlines()))
+    quote = code(text.clip(" ⏎ ".join(lines), _QUOTE_CHARS) or "(nothing)")
     check = evidence["check"] if citations.holds(evidence) else "**unverified**"
     note = f": {evidence['note']}" if "note" in evidence else ""
     return f"{place} {quote} ({check}{note})"

@@ -47,6 +47,8 @@ class Workflow:
     """Called once a cancel has set the status, to leave an account of what was done."""
     has_open_items: Callable[[Run], bool] | None = None
     """Whether a run that is over still holds work for someone, so that it is not archived."""
+    step_commands: tuple[str, ...] = ()
+    """Its own commands that take just an id, and that its skill pre-approves as it does `next`."""
     can_retry: bool = True
     """Whether `next --retry` may ask a failed run's unanswered tasks again."""
 

@@ -82,6 +82,20 @@ def test_a_security_review_that_fails_is_never_a_clean_pass(ws):
     assert said(alone) == "FAIL security_not_reviewed"
     assert "PASS" not in run["step"]["text"]
     assert run["step"]["text"].count("Missing (failed") == 2
+    assert ws.mst("gate", "--json").json["verdict"] == "WARN"
+
+
+@pytest.mark.usefixtures("searching")
+def test_the_gate_shows_what_the_latest_security_review_of_its_tree_left_in_doubt(ws):
+    seats = ScriptedSeats(ws, {"*": Turn(exit=1)})
+    ws.mst("verify")
+    ws.mst("handoff-verify", "--only", "security", code=1)
+    assert said(ws.mst("gate", "--json").json) == "WARN security_not_reviewed"
+
+    seats.play({"security": findings(finding(cwe="CWE-22"))})
+    ws.mst("handoff-verify", "--only", "security")
+
+    assert said(ws.mst("gate", "--json").json) == "WARN security"
 
 
 @pytest.mark.usefixtures("searching")

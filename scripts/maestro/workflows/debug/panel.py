@@ -21,6 +21,7 @@ class Panel:
     """Every seat once the merge has closed, and how many angles there were."""
 
     seats: list[TaskState]
+    stand_ins: dict[str, str]
     angles: int
     char_limit: int
 
@@ -56,6 +57,8 @@ def investigate(flow: Flow, angles: list[Json]) -> Panel:
     ]
     tasks += filter(None, [_stand_in(flow, task) for task in tasks])
     flow.announce(Seat(t.provider or CLAUDE) for t in tasks if t.status != "skipped")
+    if unused := sum(entry["angle"] not in dealt.values() for entry in angles):
+        flow.tell("unused angles", f"There is no seat for {unused} of the {len(angles)} angles.")
     for task in tasks:
         if task.is_done:
             findings.write(flow, task)
@@ -63,7 +66,7 @@ def investigate(flow: Flow, angles: list[Json]) -> Panel:
             flow.tell(task.key, _drop_out(flow, task))
     flow.wait(tasks)
     flow.fields["merge_completed_at"] = flow.once("merged", clock.now)
-    return Panel(tasks, len(roster_seats), flow.input["char_limit"])
+    return Panel(tasks, flow.input["stand_ins"], len(roster_seats), flow.input["char_limit"])
 
 
 def investigators(run: Run) -> Json:
@@ -110,5 +113,7 @@ def _stand_in(flow: Flow, dropped: TaskState) -> TaskState | None:
 
 def _drop_out(flow: Flow, task: TaskState) -> str:
     stand_in = flow.input["stand_ins"].get(task.key)
+    if stand_in and task.status == "skipped":  # the usual case, and nothing to mend
+        return f"{task.reason}, so {stand_in} takes its angle."
     taken_over = f" Its angle goes to {stand_in}." if stand_in else ""
     return f"{task.key}: {templates.outcome(task)}.{taken_over}"

@@ -19,6 +19,7 @@ from maestro.workflows.handoff_verify.cwe import CREDENTIALS, WEAKNESSES
 from maestro.workflows.handoff_verify.schemas import SECURITY, STOPS
 
 _LEVELS = {"critical": FAIL, "high": WARN}
+_NOT_REVIEWED = "security_not_reviewed"
 _IN_THE_REPORT = 100
 _IN_THE_SUMMARY = 5
 """Entries of each list. The host shows only 10,000 characters of a command that exits 1."""
@@ -26,16 +27,11 @@ _IN_THE_SUMMARY = 5
 
 def play(flow: Flow, final: Json, readers: Mapping[str, TaskState]) -> Ending:
     """Judge the `final` tree by its checks and by what the `readers` found in it."""
-    task = flow.settle(_judging(flow, final))
+    task = flow.settle(_judging(flow, final, readers.get(SECURITY)))
     if not task.is_done:
         return without_checks(flow, task.reason)
-    reasons = list(task.answer["reasons"])
-    if (security := readers.get(SECURITY)) and not security.is_done:
-        message = f"the security review did not take place ({templates.outcome(security)})"
-        level = FAIL if flow.fields["only"] == SECURITY else WARN
-        reasons.append({"level": level, "code": "security_not_reviewed", "message": message})
     record = grading.record_of(flow.project, final) if "record" in final else None
-    return _end(flow, reasons, record, readers)
+    return _end(flow, list(task.answer["reasons"]), record, readers)
 
 
 def without_checks(flow: Flow, why: str) -> Ending:
@@ -44,8 +40,13 @@ def without_checks(flow: Flow, why: str) -> Ending:
     return _end(flow, [reason], None, {})
 
 
-def _judging(flow: Flow, final: Json) -> Job:
+def _judging(flow: Flow, final: Json, security: TaskState | None) -> Job:
     project = flow.project
+    unreviewed = []
+    if security and not security.is_done:
+        message = f"the security review did not take place ({templates.outcome(security)})"
+        level = FAIL if flow.fields["only"] == SECURITY else WARN
+        unreviewed.append({"level": level, "code": _NOT_REVIEWED, "message": message})
     findings = reviews.for_the_verdict(flow.fields["findings"])
 
     def work(stop: threading.Event, show: Progress) -> Json:
@@ -58,6 +59,11 @@ def _judging(flow: Flow, final: Json) -> Job:
             gate.hold(project, final["tree"], findings)
             grave = (found for found in findings if found["severity"] in _LEVELS)
             reasons = [gate.security_reason(found, _LEVELS[found["severity"]]) for found in grave]
+        reasons += unreviewed
+        warnings = [r for r in reasons if (r["code"], r["level"]) == ("security", WARN)]
+        warnings += [{**reason, "level": WARN} for reason in unreviewed]
+        if security or warnings:
+            gate.warn(project, final["tree"], warnings, settled=_NOT_REVIEWED if security else "")
         if snapshots.current_id(project) != final["tree"]:
             message = "files have changed since, so this is not a verdict on them as they are now"
             reasons.append({"level": WARN, "code": "edited_since", "message": message})

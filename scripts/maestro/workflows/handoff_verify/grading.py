@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from maestro.checks import engine, verdict
+from maestro.checks.evidence import RepairBase
 from maestro.core import config, snapshots
 from maestro.core.documents import Json
 from maestro.core.project import Project
@@ -23,7 +24,7 @@ def check(run: Run, number: int, earlier: Sequence[Json], left: Collection[str])
         options = engine.Options(
             only=run.fields["only"],
             coverage=run.state.input["coverage"],
-            repair_base=record_of(project, earlier[0]) if earlier else None,
+            repair_base=RepairBase.of(record_of(project, earlier[0])) if earlier else None,
         )
         # Read afresh, or an agent's edit to the settings would go unseen.
         settings = config.load(project, quiet=True)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from maestro.checks.proof import reproduction, tampering
 from maestro.core.config import Config
 from maestro.core.documents import Json
@@ -14,6 +16,10 @@ from maestro.solutions import store
 from maestro.workflows.request import report, schemas
 
 _WORDED = ("title", "root_cause", "fix_summary", "prevention", "category")
+_PYTEST_NOISE = re.compile(
+    r"\A=+ test session starts .*?(?=^=+ (FAILURES|ERRORS) )|^-+ generated xml file[^\n]*\n",
+    re.DOTALL | re.MULTILINE,
+)
 
 
 def remember(flow: Flow) -> Json:
@@ -79,11 +85,11 @@ def _words_on_record(flow: Flow) -> Json:
 def _evidence(fields: Json) -> Json:
     recorded, verification = fields["reproduction"], fields["verification"]
     test = code(str(reproduction.command_of(recorded)))
-    if names := list(recorded["failed_tests"] or recorded["test_files"]):
+    if names := [n for n in recorded["failed_tests"] or recorded["test_files"] if n not in test]:
         test += f" ({tampering.listed(names)})"
     result = fields["proofs"][-1]["result"]
     return {
-        "error_message": recorded["output"],
+        "error_message": _PYTEST_NOISE.sub("", recorded["output"]),
         "regression_test": test,
         "test_result": f"{result}; full verification: {verification['verdict']}",
     }

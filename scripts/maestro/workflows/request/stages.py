@@ -102,5 +102,6 @@ WORKFLOW = Workflow(
     steps=5,
     play=play,
     on_cancel=report.finish,
+    step_commands=("prove",),
     can_retry=False,
 )

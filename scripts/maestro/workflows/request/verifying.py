@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import threading
-from collections import Counter
 
-from maestro.checks import change, engine, history
+from maestro.checks import engine
+from maestro.checks.evidence import RepairBase
 from maestro.checks.ledger import FAIL
 from maestro.checks.proof import parts, proving, tampering
 from maestro.core import snapshots
-from maestro.core.config import Config
 from maestro.core.documents import Json
 from maestro.core.errors import MstError
 from maestro.core.project import Project
@@ -31,7 +30,8 @@ def job(flow: Flow, number: int, proof: Json | None) -> Job:
             _require_as_proven(project, recorded, proof)
         elif not continues and snapshots.current_id(project) == given["tree"]:
             raise MstError("nothing has changed since the request began")
-        base = recorded and _repair_base(project, config, recorded, given["settings"])
+        # Repair begins on the red tree, which has the new test in it.
+        base = RepairBase(recorded["tree"], given["settings"]) if recorded else None
         options = engine.Options(repair_base=base)
         return _summary(
             engine.verify(project, config, folder, options, on_progress=show, stop=stop)
@@ -45,17 +45,6 @@ def _require_as_proven(project: Project, recorded: Json, proof: Json) -> None:
     if edits := parts.edits(project, proof["tree"], snapshots.take(project), litter):
         names = tampering.listed([edit.new.path for edit in edits])
         raise MstError(f"files changed between the proof and the verification: {names}")
-
-
-def _repair_base(project: Project, config: Config, recorded: Json, settings: Json) -> Json:
-    """Repair begins on the red tree: the new test is in it, and later weakening is FAIL."""
-    before = snapshots.of_commit(project, change.base_commit(project, config))
-    diagnostics = [
-        {"step": step, "test": key, "known": True}
-        for step, failures in history.LEDGER.read(project)["trees"].get(before, {}).items()
-        for key in Counter(failures).elements()
-    ]
-    return {"tree": recorded["tree"], "settings": settings, "diagnostics": diagnostics}
 
 
 def _summary(record: Json) -> Json:

@@ -19,6 +19,7 @@ from maestro.checks.toolchains.python.environment import environment_of, has_sec
 _SETTINGS = ("pyproject.toml", "pytest.ini", "pytest.toml", "tox.ini", "setup.cfg")
 _LITTER = (".coverage", "htmlcov", "coverage.xml", "coverage.lcov")
 _REPORT = "junit.xml"
+_CALLS_PYTEST = re.compile(r"\bpy\.?test(?![\w/\\-])")  # and not a folder such as pytest-0/
 _RETURNED = re.compile(r"(?:should return None|Expected None), but (.+?)::(.+?) returned (.+?)[.,]")
 _NARROWED = re.compile(r"(?:^|[\s\"'])(?:-k|--deselect|--lf\b|--last-failed)")
 
@@ -85,7 +86,7 @@ def _read(run: Run, found: Findings, *, unit: Unit, reports: Path, script: str |
     if not kept:
         if script is not None:
             unittest_runs.read(run, found)
-        if script is None or (re.search(r"\bpy\.?test\b", script) and not text.says_passed(run)):
+        if script is None or (_CALLS_PYTEST.search(script) and not text.says_passed(run)):
             found.broken = f"pytest ended without a report:\n{last_words(run.output)}".strip(":\n")
         return
     for report in kept:
