@@ -136,7 +136,7 @@ def test_scrub_and_signature_are_filters(ws):
     log = f"KeyError: 'region' with {fake_token()}\n"
     assert ws.mst("solution", "scrub", stdin=log).out == "KeyError: 'region' with <REDACTED>\n"
     assert ws.mst("solution", "signature", "--json", stdin=log).json == {
-        "signature": "KeyError: 'region' with <REDACTED>",
+        "signature": "KeyError: 'region' with <id>",
         "generic": False,
     }
     assert "limit of 8 MiB" in ws.mst("solution", "scrub", stdin="x" * (9 << 20), code=2).err

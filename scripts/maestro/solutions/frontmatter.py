@@ -21,6 +21,7 @@ _FIELD = re.compile(
     r"^[\"']?(\w[\w -]{0,60})[\"']?[ \t]?:(.*(?:\n(?:[ \t-].*|(?=\n[ \t])))*)", re.MULTILINE
 )
 _SAFE_UNQUOTED = re.compile(r"[A-Za-z][\w ,.()/'-]*|\d{4}-\d\d-\d\d")
+_SIMPLY_QUOTED = re.compile(r' *("(?:[^"\\\x00-\x1f]|\\["\\])*") *')
 _YAML_WORDS = frozenset(("true", "false", "yes", "no", "on", "off", "null", "y", "n"))
 
 
@@ -74,6 +75,8 @@ def _name(key: str) -> str:
 
 
 def _value(source: str) -> str:
+    if simple := _SIMPLY_QUOTED.fullmatch(source):
+        return str(json.loads(simple[1])).strip()  # many times quicker than YAML
     if source.lstrip().startswith(('"', "'", "[", ">", "|", "- ")):
         try:
             value = parse_yaml(f"value: {source}\n", "frontmatter")["value"]

@@ -32,6 +32,7 @@ CACHED_FROM = 25
 _BATCH = 250
 _BUSY_SECONDS = 10
 _CLOSEST = 30
+_ERROR_CHARS = 500
 _COARSEST_FILE_TIME = 2.0
 _TABLES = """
 CREATE TABLE IF NOT EXISTS files (id INTEGER PRIMARY KEY, path BLOB UNIQUE, stamp, trouble);
@@ -104,15 +105,21 @@ class Index:
         ]
 
 
-def consult(project: Project, config: Config, question: Callable[[Index], T]) -> T | None:
-    """The answer to `question` from the files as they are now. None if there are no files."""
+def consult(
+    project: Project, config: Config, question: Callable[[Index], T], seconds: float = math.inf
+) -> T | None:
+    """The answer to `question` from the files as they are now. None if there are no files.
+
+    Files that have not been read after `seconds` are left out, and read by the next call.
+    """
+    deadline = time.monotonic() + seconds
     found = folders.scan(project, config)
     if not found:
         return None
 
     def ask(place: str | Path) -> T:
         with closing(sqlite3.connect(place, timeout=_BUSY_SECONDS)) as database:
-            _refresh(database, project, found)
+            _refresh(database, project, found, deadline)
             return question(Index(database))
 
     if len(found) >= CACHED_FROM:
@@ -136,7 +143,10 @@ def cache_path(project: Project) -> Path:
 
 
 def _refresh(
-    database: sqlite3.Connection, project: Project, found: Mapping[str, os.stat_result]
+    database: sqlite3.Connection,
+    project: Project,
+    found: Mapping[str, os.stat_result],
+    deadline: float,
 ) -> None:
     database.execute("PRAGMA synchronous = OFF")
     (edition,) = database.execute("PRAGMA user_version").fetchone()
@@ -148,15 +158,22 @@ def _refresh(
     stamps = {os.fsencode(path): _stamp(status, settled) for path, status in found.items()}
     indexed = dict(database.execute("SELECT path, stamp FROM files"))
     changed = [path for path, stamp in stamps.items() if not stamp or indexed.get(path) != stamp]
-    changed += indexed.keys() - stamps.keys()
-    # In batches, so that a hook which runs out of time leaves less for the next one to do.
+    # All that is out of date goes first, so that a half-built index knows less but nothing false.
+    if outdated := [
+        path for path, stamp in indexed.items() if not stamp or stamps.get(path) != stamp
+    ]:
+        with database:
+            database.execute("BEGIN IMMEDIATE")
+            for path in outdated:
+                _forget(database, path)
     for start in range(0, len(changed), _BATCH):
         with database:
             database.execute("BEGIN IMMEDIATE")
             for path in changed[start : start + _BATCH]:
-                _forget(database, path)
-                if path in stamps:
-                    _add(database, project, path, stamps[path])
+                _forget(database, path)  # another process may have added it meanwhile
+                _add(database, project, path, stamps[path])
+        if time.monotonic() > deadline:
+            break
 
 
 def _stamp(status: os.stat_result, settled: float) -> str:
@@ -183,21 +200,24 @@ def _add(database: sqlite3.Connection, project: Project, path: bytes, stamp: str
         database.execute(add_file, [path, stamp, str(error).encode(errors="replace").decode()])
         return
     number = database.execute(add_file, [path, stamp, None]).lastrowid
+    error = markdown.first_code_block(solution.problem)
     texts = [solution.title, solution.signature, markdown.prose(solution.problem)]
     texts += [*solution.symptoms, solution.root_cause, solution.fix, solution.prevention]
+    # People name the tool, which often only the tag or the lines around the error do.
+    texts += [solution.stack, error[:_ERROR_CHARS]]
     every = words.keywords_with_parts("\n".join(texts))
     card = [number, solution.signature, " ".join(words.keywords(solution.title)), " ".join(every)]
     database.execute("INSERT INTO cards VALUES (?, ?, ?, ?)", card)
     database.executemany("INSERT INTO postings VALUES (?, ?)", [(word, number) for word in every])
     errors = [
-        (number, found, words.phrase(found), is_generic(found)) for found in _signatures(solution)
+        (number, found, words.phrase(found), is_generic(found))
+        for found in _signatures(solution, error)
     ]
     database.executemany("INSERT INTO errors VALUES (?, ?, ?, ?)", errors)
 
 
-def _signatures(solution: entry.Entry) -> set[str]:
+def _signatures(solution: entry.Entry, error: str) -> set[str]:
     """The stored signature and today's, which differ if a person or an older release wrote it."""
-    error = markdown.first_code_block(solution.problem)
     found = {signature(text, solution.root_cause) for text in [error, *solution.symptoms] if text}
     if solution.signature and solution.signature not in found:
         found |= {

@@ -9,13 +9,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from difflib import SequenceMatcher
-from itertools import islice
+from itertools import islice, takewhile
 
 from maestro.solutions import words
-from maestro.solutions.index import Card, Index, KnownError
-from maestro.solutions.signature import candidates, is_generic
+from maestro.solutions.index import Card, Index
+from maestro.solutions.signature import candidates, is_generic, signature, states_an_error
 
-_SIGNATURE, _WORDING, _GENERIC, _KEYWORDS = 1.0, 0.9, 0.8, 0.7
+_SIGNATURE, _WORDING, _GENERIC, _BEGINNING, _KEYWORDS = 1.0, 0.9, 0.8, 0.75, 0.7
 _LATER_ERROR = 0.001
 
 _PASSAGES = 12
@@ -23,13 +23,24 @@ _PASSAGE_CHARS = 600
 _ENOUGH_OF_THE_QUESTION = 0.6
 _ENOUGH_OF_THE_TITLE = 0.5
 _UNTRANSLATED_WEIGHT = 0.4
+_UNNAMED_TOOL_WEIGHT = 0.3
+
+# People name the tool that failed, and its errors seldom do.
+_TOOLS = words.keywords("""
+    android angular ansible apache apt aws azure bash bundler cargo celery cmake django docker
+    dotnet elasticsearch eslint fastapi flask gcc gcp git gradle helm hibernate jest k8s kafka
+    kubectl kubernetes lambda laravel maven mongo mongodb mysql nginx npm oracle pip pnpm postgres
+    postgresql powershell prisma pytest rabbitmq rails react redis rspec sidekiq spring sqlite ssh
+    systemd terraform vite vue webpack yarn
+""")
 
 _TOOL_OUTPUT = re.compile(
     r"(?:Error|Exception|\berror|ERROR|\bfatal|FATAL|\bpanic)(?:\[\w+\]| \w*\d+)?:"
-    r"|^Traceback \(|^[ \t]{1,20}(?:at \S|File \")|^(?:```|E  |FAILED |npm (?:error|ERR!))"
-    r"|^={5}|\.\w{1,4}[:(]\d{1,6}[:,]",
+    r"|^Traceback \(|^[ \t]{1,20}(?:at \S|File \"|> )|^(?:```|E  |FAILED |npm (?:error|ERR!))"
+    r"|^\S{1,200}: .{1,200}: |^={5}|\.\w{1,4}[:(]\d{1,6}[:,]",
     re.MULTILINE,
 )
+_CUT_BY_PYTEST = re.compile(r"\.py::(?:\w{1,200}::)?(?P<test>\w{1,200}).{0,300}? - .{0,300}\.\.\.")
 _TELLING = re.compile(
     r"""(?<!\w)['"`‘]([\w@./-]{1,60})['"`’]|\b([A-Z]{0,4}\d{3,5}|E[A-Z]{4,14})\b"""
     r"|\b([A-Z]\w{1,40}(?:Error|Exception))\b"
@@ -38,17 +49,19 @@ _TELLING = re.compile(
 
 def scores(known: Index, text: str) -> dict[str, float]:
     """A score above 0 and at most 1 for each solution that fits scrubbed `text`, by its path."""
-    found = sorted(_by_error(known.errors(), text), key=lambda item: item[1])
-    return dict(found or sorted(_by_keywords(known, text), key=lambda item: item[1]))
+    for way in (_by_error, _by_beginning, _by_keywords):
+        if found := sorted(way(known, text), key=lambda item: item[1]):
+            return dict(found)
+    return {}
 
 
-def _by_error(errors: list[KnownError], text: str) -> Iterator[tuple[str, float]]:
+def _by_error(known: Index, text: str) -> Iterator[tuple[str, float]]:
     signatures = candidates(text)
-    order = {signature: min(n, 50) for n, signature in enumerate(signatures)}
+    order = {found: n for n, found in enumerate(signatures)}
     main = words.phrase(signatures[0]) if signatures and not is_generic(signatures[0]) else ""
     said = "\n".join(map(words.phrase, [*signatures, *text.split("\n")]))
     vocabulary = set(said.split())
-    for error in errors:
+    for error in known.errors():
         place = order.get(error.signature)
         if error.generic:
             if place == 0:
@@ -68,6 +81,24 @@ def _is_quoted(stored: str, said: str, vocabulary: set[str]) -> bool:
     """Whether a stored error stands word for word inside a longer line."""
     parts = stored.split()
     return len(parts) > 1 and vocabulary.issuperset(parts) and stored in said
+
+
+def _by_beginning(known: Index, text: str) -> Iterator[tuple[str, float]]:
+    """Errors that begin as a line does which pytest cut short. The test's name tells which."""
+    for cut in islice(_CUT_BY_PYTEST.finditer(text), _PASSAGES):
+        line = f"FAILED test{cut[0]}"
+        if signature(line) != signature(text):
+            continue  # the text also has the whole error, which has been tried
+        # Half of a path or a number is not masked as the whole would be.
+        start = signature(re.sub(r" \S*[/\\\d]\S*$", "", line))
+        beginning = words.phrase(start).rstrip()
+        name = words.keywords(cut["test"]) - {"test"}
+        tested = {card.path for card in known.closest(known.rarity(name)) if name <= card.words}
+        says_enough = len(beginning.split()) > 1 and not is_generic(start)
+        for error in known.errors():
+            if error.phrase.startswith(beginning) and (says_enough or error.path in tested):
+                yield error.path, _GENERIC if error.path in tested else _BEGINNING
+        return
 
 
 def _by_keywords(known: Index, text: str) -> Iterator[tuple[str, float]]:
@@ -102,19 +133,27 @@ def _own_words(text: str) -> list[str]:
     opening = text[: _PASSAGES * _PASSAGE_CHARS].strip()
     if output := _TOOL_OUTPUT.search(opening):
         opening = opening[: output.start()].rpartition("\n")[0]
-    sentences = (part.strip() for part in re.split(r"\n|(?<=[.?!]) ", opening))
-    return [sentence[:_PASSAGE_CHARS] for sentence in islice(filter(None, sentences), _PASSAGES)]
+    lines = takewhile(lambda line: not states_an_error(line), opening.split("\n"))
+    own = "\n".join(lines)
+    sentences = filter(None, map(str.strip, re.split(r"\n|(?<=[.?!]) ", own)))
+    if own != text[: _PASSAGES * _PASSAGE_CHARS].strip():
+        # What comes before an error may also be the tool's report of its progress.
+        sentences = filter(words.is_prose, sentences)
+    return [sentence[:_PASSAGE_CHARS] for sentence in islice(sentences, _PASSAGES)]
 
 
 def _fit(weights: Mapping[str, float], card: Card) -> float:
     """The share of the question that a solution speaks of."""
     met = sum(weight for word, weight in weights.items() if word in card.words)
-    unmet = sum(
-        weight * (_UNTRANSLATED_WEIGHT if words.is_korean(word) else 1)
-        for word, weight in weights.items()
-        if word not in card.words
-    )
+    unmet = sum(weights[word] * _doubt(word, card) for word in weights.keys() - card.words)
     return met / (met + unmet)
+
+
+def _doubt(word: str, card: Card) -> float:
+    """How much it counts against a solution that it lacks a word of the question."""
+    if word in _TOOLS and _TOOLS.isdisjoint(card.words):
+        return _UNNAMED_TOOL_WEIGHT
+    return _UNTRANSLATED_WEIGHT if words.is_korean(word) else 1
 
 
 def _names_the_title(weights: Mapping[str, float], card: Card) -> bool:

@@ -15,6 +15,8 @@ from maestro.solutions.signature import candidates
 
 _SHOWN_CHARS = 2000
 _NAMED_FILES = 10
+_RECALL_SECONDS = 4
+"""How long recall spends on the index. The host ends a hook after 15 seconds."""
 
 
 class Match(NamedTuple):
@@ -50,7 +52,7 @@ def recognise(project: Project, config: Config, output: str) -> list[Match]:
             error.path for error in sorted(held, key=lambda e: (order[e.signature], e.path[:-3]))
         ]
 
-    paths = dict.fromkeys(index.consult(project, config, ask) or (), 1.0)
+    paths = dict.fromkeys(index.consult(project, config, ask, _RECALL_SECONDS) or (), 1.0)
     return list(_matches(project, config, paths.items()))
 
 

@@ -52,7 +52,7 @@ def keywords(text: str) -> set[str]:
 
 def keywords_with_parts(text: str) -> set[str]:
     """`keywords`, and also the words inside names such as `ModuleNotFoundError`."""
-    return keywords(text) | keywords(_CAMEL_HUMP.sub(" ", text))
+    return {found for chunk in set(text.split()) for found in _chunk_keywords(chunk)}
 
 
 def tokens(text: str) -> list[str]:
@@ -104,6 +104,11 @@ def say_the_same(first: str, second: str) -> bool:
     return one == other
 
 
+def is_prose(text: str) -> bool:
+    """Whether a line has the small words of a sentence, which a line of a log seldom has."""
+    return any(word in _STOP_WORDS or is_korean(word) for word in text.casefold().split())
+
+
 def is_korean(word: str) -> bool:
     """Whether a word is written in Hangul."""
     return "가" <= word[0] <= "힣"
@@ -112,6 +117,11 @@ def is_korean(word: str) -> bool:
 def _plain(text: str) -> str:
     # macOS hands over Hangul taken apart into its letters.
     return unicodedata.normalize("NFKC", _PLACEHOLDER.sub(" ", text)).casefold()
+
+
+@functools.lru_cache(maxsize=50_000)
+def _chunk_keywords(chunk: str) -> frozenset[str]:
+    return frozenset(keywords(f"{chunk} {_CAMEL_HUMP.sub(' ', chunk)}"))
 
 
 @functools.lru_cache(maxsize=50_000)

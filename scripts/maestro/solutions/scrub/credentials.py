@@ -87,6 +87,12 @@ _URLS = (
         hints=("code=", "appid=", "ticket="),
         when=_is_random,
     ),
+    # Bundler keeps a server's login in a variable that is named after the server.
+    Rule(
+        "password",
+        r"""\bBUNDLE_\w{1,80}__[A-Z]{2,6}[:=] ?["']?(?P<it>[\w:-]{12,})""",
+        hints=("bundle_",),
+    ),
     # Go's MySQL driver, Oracle, and a line of .pgpass.
     Rule(
         "password",
@@ -116,9 +122,17 @@ _COMMANDS = (
     _flag("-a ", "redis-cli", "valkey-cli"),
     _flag("-P ?", "sqlcmd", "mosquitto_pub", "mosquitto_sub", "zip", "unzip"),
     _flag(r"-U [^\s%]{1,64}%", "smbclient", "rpcclient"),
+    _flag("[/-]p ", "signtool", "certutil"),
+    _flag("(?:-b|--body|--value|--secret-string)[ =]", "secret set", "secretsmanager"),
     _flag("-w ", "ldapsearch", "ldapadd", "ldapmodify"),
     _flag("(?:-pass(?:in|out|word)? pass:|-k )", "openssl"),
     _flag("(?:-String )?(?=[\"'])", "ConvertTo-SecureString"),
+    # Commands that take the password after the user's name.
+    _flag(r"(?:/user:|add_user |change_password )\S{1,80} (?!/)", "net use", "rabbitmqctl"),
+    _flag(
+        r"-[a-zA-Z]{0,3}b[a-zA-Z]{0,3} (?:\S{1,200} ){1,2}(?=\S{1,200}[ \t]*(?:[\r\n|>]|$))",
+        "htpasswd",
+    ),
     Rule(
         "password",
         rf"\becho (?:-n )?{_ARGUMENT}[\"']? ?\|[^\n|]{{0,200}}"
@@ -151,13 +165,20 @@ _STATEMENTS = (
         hints=("key ", "token ", "secret "),
         when=_is_random,
     ),
-    # os.getenv("DB_PASSWORD", "…"), define('DB_PASSWORD', '…'), setPassword("…"), auth=("me", "…").
+    # os.getenv("DB_PASSWORD", "…"), define('DB_PASSWORD', '…'), setPassword("…").
     Rule(
         "password",
         r"""(?:(?i:password|passwd|secret|token|api.?key|_salt)(?:["'], ?b?| ===? |\()"""
-        r"""|(?:auth=|Auth|\.login|Credentials?)\(["'][^"'\n]{1,80}["'], ?)"""
-        r"""["'](?P<it>[^\s"'][^\n"']{5,200})["']""",
-        hints=("pass", "secret", "token", "key", "salt", "auth", "login", "credential"),
+        r""")["'](?P<it>[^\s"'][^\n"']{5,200})["']""",
+        hints=("pass", "secret", "token", "key", "salt"),
+        when=_is_no_word,
+    ),
+    # The argument after the user's name: auth=("me", "…"), getConnection(url, "me", "…").
+    Rule(
+        "password",
+        r"(?i:auth=?|authenticate|login|credentials?|connect(?:ion)?|PDO(?:->__construct)?)"
+        r"""\((?:[^,()\n]{1,200}, ?)?["'][\w.@<>-]{1,80}["'], ?["'](?P<it>[^\s"']{6,200})["']""",
+        hints=("auth", "login", "credential", "connect", "pdo"),
         when=_is_no_word,
     ),
 )

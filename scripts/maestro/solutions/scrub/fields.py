@@ -10,11 +10,12 @@ from maestro.solutions.scrub.names import MAYBE, PASSWORD
 from maestro.solutions.scrub.rule import Finding, before, lines_with
 
 _FIELD = r"""(?x)
-    (?<![\w.-]) (?P<name>[\w.-]{2,80})
+    (?<![\w.-]) (?!\w{1,20}\ (?:name|key)="[^"]{0,80}(?i:pass|secret|token|key)[^"]{0,20}">)
+    (?P<name>[\w.-]{2,80})
     (?: (?:\\{0,3}["'`]|\*\*)? \]?
         (?::\ ?(?:str|string|String|&str))? [ \t]{0,40}
         (?:=>|:=|[?+]?=(?![=~])|:(?!:)(?:\*\*(?=\ ))?) [ \t]{0,40}
-      | (?P<tag> (?:\ \w{1,20}="[^"]{0,200}")?>(?=[^<>\n]{1,500}</) )  # <password>…</password>
+      | (?P<tag> "?(?:\ \w{1,20}="[^"]{0,200}")?>(?=[^<>\n]{1,500}</) )  # <password>…</password>
       | (?P<pair> (?:["'],?|\r?\n)\s{0,40}["']?[Vv]alue["']?\ ?[:=]\ ? )  # name: PASS, value: …
       | (?P<space> [ \t]{1,40} ) )
 """
@@ -157,7 +158,9 @@ def _is_random_enough(value: str, field: re.Match[str]) -> bool:
         return name.isupper() or "secret" in name.lower()
     if field["space"] and re.fullmatch(r"[0-9A-Fa-f]+", value):
         return False
-    if name.lower() == "key" and re.search(r"^[A-Za-z][a-z]{3,}[-/:]|\.[a-z]{2,4}$", value):
+    if name.lower() in ("key", "keys") and re.search(
+        r"^[A-Za-z][a-z]{3,}[-/:]|\.[a-z]{2,4}$", value
+    ):
         return False  # of a cache or a bucket
     return shapes.is_random(value) and re.fullmatch(r"[\w+/=%~:.-]+", value) is not None
 

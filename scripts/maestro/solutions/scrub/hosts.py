@@ -50,6 +50,7 @@ _IPV4 = rf"""(?x)
       | 100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7]) )
     \.{_OCTET}\.{_OCTET} (?!\d|\.\d+\.\d)
 """
+_VERSION = r"""(?i)(?:(?:version|release|driver|firmware|sdk)[ =:"']{0,4}|\bv|[=~<>]=|[a-z]-)$"""
 _IPV6 = r"(?i)(?<![\w:])(?:f[cd][0-9a-f]{2}|fe80)(?::[0-9a-f]{0,4}){1,6}:[0-9a-f]{1,4}\b"
 
 _HOST = r"[A-Za-z](?:[\w.-]{0,62}\w)?"
@@ -62,7 +63,12 @@ _AFTER_PROMPT = (
     r"(?=: ?[~/<]|:[\w.-]{1,40} ?[$#]| [^\s@]{1,200} ?[%$#](?:\s|$)| [^\s\]]{1,80}\][$#]"
     r"| \S{1,80} git:\(| MINGW| MSYS| ~| ?[$#%] |\)-\[|: Permission denied|'s password|\.\(none\))"
 )
-_SSH = r"\b(?:ssh|scp|sftp|rsync) [^\n@]{0,100}"
+# In front of `user@machine`: a command that logs in, or words about who holds something.
+_LOGIN = (
+    r"\b(?:(?:ssh|scp|sftp|rsync) [^\n@]{0,100}"
+    r"|(?i:who:|owner:|(?:held|locked|owned|built|started) by) {1,20}[\w.<>-]{0,64}?)"
+)
+_LOGIN_HINTS = ("ssh ", "scp ", "sftp ", "rsync ", "who:", "owner:", " by ")
 
 
 def _is_host(match: re.Match[str]) -> bool:
@@ -73,7 +79,7 @@ def _is_host(match: re.Match[str]) -> bool:
 
 
 def _is_no_version(match: re.Match[str]) -> bool:
-    return not re.search(r"(?i)(?:version[ =:\"']{0,4}|\bv|[=~<>]=|[a-z]-)$", before(match, 12))
+    return not re.search(_VERSION, before(match, 14))
 
 
 def _is_address(match: re.Match[str]) -> bool:
@@ -95,6 +101,7 @@ RULES = (
     _host(r"(?<![\w-])(?P<it>[\w-]{1,40}-(?:MacBook|MBP|iMac|Mac-mini)[\w-]{0,20})", "mac", "-mbp"),
     # An environment dump, uname, syslog and a Windows share.
     _host(rf"\b(?:HOSTNAME|COMPUTERNAME|USERDOMAIN)=[\"']?(?P<it>{_HOST})", "name=", "domain="),
+    _host(rf"sudo: unable to resolve host (?P<it>{_HOST})", "sudo: "),
     _host(r'"hostname": ?"(?P<it>[A-Za-z][\w-]{0,62})"', "hostname"),
     _host(
         rf"(?:Linux|Darwin) (?P<it>{_HOST}) \d\d?\.\d\S{{0,60}} (?:#|Darwin)", "linux ", "darwin"
@@ -104,8 +111,8 @@ RULES = (
     # Prompts of bash, zsh, fish and Git Bash, and the target of ssh.
     user(rf"(?<![\w.@/-])(?P<it>{ACCOUNT})[@㉿]{_MACHINE}{_AFTER_PROMPT}", "@", "㉿"),
     _host(rf"[\w>][@㉿](?P<it>{_MACHINE}){_AFTER_PROMPT}", "@", "㉿"),
-    user(rf"{_SSH}(?<![\w.-])(?P<it>{ACCOUNT})@", "ssh ", "scp ", "sftp ", "rsync "),
-    _host(rf"{_SSH}@(?P<it>{_MACHINE})", "ssh ", "scp ", "sftp ", "rsync "),
+    user(rf"{_LOGIN}(?<![\w.-])(?P<it>{ACCOUNT})@", *_LOGIN_HINTS),
+    _host(rf"{_LOGIN}@(?P<it>{_MACHINE})", *_LOGIN_HINTS),
     # The prompt of macOS's bash: `host:folder user$`.
     _host(rf"(?m)^(?P<it>{_HOST}):[^\s:]{{1,60}} (?:{ACCOUNT}|{USERNAME})\$ ", "$ "),
     user(rf"(?m)^(?:{_HOST}|{HOSTNAME}):[^\s:]{{1,60}} (?P<it>{ACCOUNT})\$ ", "$ "),

@@ -21,11 +21,11 @@ STEMS = words("""
 _PROMISES = {
     PASSWORD: r"""(?x)
         (?: passw(?:or)?d | pass\ ?phrase | passcode | mnemonic | (?:seed|recovery)\ phrase
-          | (?<![a-z])(?:db|ssh|store|key|require|root|admin|bind)?(?:pass|pwd?) | masterauth
+          | (?<![a-z])(?:db|ssh|store|key|require|root|admin|bind)?(?:pass|pwd?|psk) | masterauth
           | ^(?:pin|otp)(?:\ code)?
           | 비밀번호 | 비번 | 암호 | 패스워드 )$""",
     TOKEN: r"""(?x)
-        (?: secret | token | credentials? | (?<![a-z])(?:auth|pat|psk|jwt) | key\ base
+        (?: secret | token | credentials? | (?<![a-z])(?:auth|pat|jwt) | key\ base
           | sess(?:ion)?\ ?id
           | (?: api | access | secret | private | signing | encryption | master | license | account
               | app | auth | client | subscription | functions | session | service | admin | deploy

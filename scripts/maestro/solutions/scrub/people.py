@@ -70,7 +70,8 @@ def _is_folder(match: re.Match[str]) -> bool:
 def _is_mailbox(match: re.Match[str]) -> bool:
     local, domain = re.split("@|%40", match[0], maxsplit=1)
     is_login = local in ("git", "hg") or re.search(r"://[^\s/]*$", before(match, 200))
-    return not is_login and not re.search(_NO_DOMAIN, domain)
+    is_call = match.string.startswith("(", match.end()) and not domain.islower()
+    return not (is_login or is_call) and not re.search(_NO_DOMAIN, domain)
 
 
 def user(pattern: str, *hints: str) -> Rule:
@@ -98,6 +99,7 @@ RULES = (
         rf"(?<![\w\\/:.>])(?!HK|NT |BUILTIN)[A-Z]{{3,15}}\\(?![nrt])(?=[a-z]{{3}}){_IT}(?![\w\\.])",
         "\\",
     ),
+    user(rf"(?m)\buser\.name ?[=:] ?{_IT}\r?$", "user.name"),
     user(rf"\brole \"{_IT}\" does not exist", "role "),
     user(rf"(?i:user_?name|\blogin)[\"']?: ?[\"']{_IT}[\"']", "name", "login"),
     user(
@@ -116,6 +118,7 @@ RULES = (
     ),
     user(rf"[Ll]ogged in (?:to \S{{1,60}} )?(?:as|account) (?!an? |the ){_IT}", "logged in"),
     user(rf"(?<![\w.-]){_IT} is not in the sudoers", "sudoers"),
+    user(rf"(?:started by(?= \S{{1,64}} in [/<A-Z])|Started by user) {_IT}", "started by"),
     user(rf"\b(?:[ug]id|groups)=\d{{1,10}}\({_IT}\)", "id="),
     user(rf"(?m)^{_IT} {{1,20}}\d{{1,7}} +\d{{1,3}}\.\d +\d{{1,3}}\.\d +\d"),
     user(_LISTING + _IT, "rw", "r--"),

@@ -80,7 +80,9 @@ class Scrubber:
     def _find(self, text: str, rules: Iterable[Rule]) -> list[Finding]:
         lowered = lower(text)
         found = [finding for finder in _FINDERS for finding in finder(text, lowered)]
-        found += [finding for rule in rules for finding in rule.find(text, lowered)]
+        for rule in rules:
+            if not rule.hints or any(map(lowered.__contains__, rule.hints)):
+                found += rule.find(text, lowered)
         if not found:
             return []
         done = list(_PLACEHOLDERS.find(text, lowered))

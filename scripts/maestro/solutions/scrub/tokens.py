@@ -20,6 +20,7 @@ _PREFIXES = (
     r"sbp_|sb_secret_|pscale_[a-z]{2,5}_|nfp_|fo1_|fm2_|HRKU-|rnd_|AVNS_|npg_",
     r"glsa_|glc_|sntry[su]_|NR(?:AK|II|AA)-|sq[apu]_|dt0c01\.|bkua_|CCIPAT_",  # monitoring, CI
     r"ATATT|ATBB|lin_api_|ntn_|secret_(?=[^\W_]{40})|figd_|PMAK-|AGE-SECRET-KEY-",  # other tools
+    r"pat-[a-z]{2}\d-",
 )
 
 # Said just before a long random string, these show it to be a digest, an id or a public key.
@@ -32,18 +33,8 @@ _PUBLIC = r"""(?xi)
 
 
 _SECRET_WORDS = (
-    *(
-        "passw",
-        "secret",
-        "token",
-        "api key",
-        "api-key",
-        "api_key",
-        "apikey",
-        "credential",
-        "cookie",
-    ),
-    *("login", "bearer", "add_user", "signtool", "/user:", "pdo", "비밀", "암호", "토큰", "api 키"),
+    *("passw", "secret", "token", "api key", "api-key", "api_key", "apikey", "credential"),
+    *("cookie", "login", "bearer", "비밀", "암호", "토큰", "api 키"),
 )
 
 # Digests, mangled symbols, ids such as `req_…`, certificates, and paths with words in them.

@@ -7,9 +7,9 @@ import re
 import zlib
 
 from maestro.solutions.scrub.scrubber import Scrubber, refuse_oversized
-from maestro.solutions.signature import errors, keywords, volatile
+from maestro.solutions.signature import errors, keywords, prefixes, ranks, volatile
 
-__all__ = ["candidates", "error_part", "is_generic", "signature"]
+__all__ = ["candidates", "error_part", "is_generic", "signature", "states_an_error"]
 
 MAX_CANDIDATES = 20
 MAX_LENGTH = 300
@@ -37,6 +37,14 @@ def error_part(signature: str) -> str:
 def is_generic(signature: str) -> bool:
     """Whether the error part says too little to tell one problem from another."""
     return not keywords.tells_apart(error_part(signature))
+
+
+def states_an_error(line: str) -> bool:
+    """Whether a line has a form in which tools report errors, as opposed to a person's words."""
+    return any(
+        part.level == prefixes.ERROR or ranks.rank(part) >= ranks.STATED
+        for part in prefixes.lines(line)
+    )
 
 
 def _signatures(text: str, count: int) -> list[str]:

@@ -18,6 +18,9 @@ _IDS = (
         rf"(?<=-)(?:{_POD_LETTER}|[ae]){{8,10}}-(?:{_POD_LETTER}{{5}}|[a-z]+\d\w*)(?![a-z\d])",
         "<id>",
     ),
+    # What platforms add to a name: a revision, or the ending of a job's or a daemon's pod.
+    (r"(?<=[a-z]-)\d{5,}-[a-z0-9]{3,5}\b(?![.-])", "<id>"),
+    (r"(?<=[a-z]-)(?=\w{0,3}\d[a-z])[bcdfghj-np-tv-z24-9]{5}\b(?![.-])", "<id>"),
     (r"(?<![A-Za-z0-9])(?!ed25519)(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{7,}(?![A-Za-z0-9])", "<id>"),
     (r"(?<![A-Za-z])tmp[-_.]?(?=[a-z_]*[A-Z0-9])\w{6,}", "<tmp>"),
 )
@@ -27,10 +30,11 @@ _COUNTED = """
     range bounds id pid tid process thread goroutine worker pool job attempt retry transaction
     order user record request session connection item task stage partition shard batch fd revision
     gpu invoice customer account tenant product cart payment limit used requested threads tasks
+    which
 """
 _UNITS = """
     [nµum]?s secs? seconds? milliseconds? millis minutes? min [mh] [KMGTkmg]i?[Bb] [KMG]i bytes?
-    times attempts retries records? rows? items? files? requests? % 초 번째 번 행 줄
+    times attempts retries failures records? rows? items? files? requests? % 초 번째 번 행 줄
 """
 _AMOUNT = r"\d+(?:\.\d+)?"
 
@@ -51,11 +55,13 @@ _COUNTS = (
 
 # Said just before a long number, these make it a code or a version.
 _CODE = r"""(?x)
-    (?i: err(?:or|no)? | code | status | state | exit | signal | version | msg | hresult | 오류
+    (?i: err(?:or|no)? | code | status | state | exit | signal | version | msg | hresult | \br[cv]
+      | ret(?:urn)? | result | reason | type | 오류
     ) \W{0,4}$
   | (?: \b(?:ORA|PLS|TNS|CVE|SP2|MY)- | Error:\ \( | \]:\ [\w\ ]+:\ | ERROR\ \d+\ \( | [=~<>]= | ^
     )$
 """
+_FIELDS = r"\b\w{1,40} ?= ?\d[\d.]*(?:[,;]? [\w ]{1,40}= ?\d[\d.]*)+"
 _COMPARISON = r"(?i)assert|\bexpected\b|\bwant\b| [=!]==? "
 
 
@@ -64,9 +70,20 @@ def mask(message: str) -> str:
     for pattern, replacement in _IDS:
         message = re.sub(pattern, replacement, message)
     message = re.sub(r"(?<![A-Za-z0-9])[A-Za-z0-9]{8,}", _generated, message)
+    if not re.search(_COMPARISON, message):
+        message = re.sub(_FIELDS, _readings, message)
     for pattern, replacement in _COUNTS:
         message = re.sub(pattern, replacement, message)
     return re.sub(r"(?<![A-Za-z0-9])(?<!\d\.)\d{4,}(?:\.\d+)?(?!\.?\d|[A-Za-z])", _long, message)
+
+
+def _readings(fields: re.Match[str]) -> str:
+    """A row of `name=number` reports the state of the moment, but for the codes in it."""
+    return re.sub(
+        r"(\w+ ?= ?)\d+(?:\.\d+)?(?![\w.])",
+        lambda field: field[0] if re.search(_CODE, field[1]) else f"{field[1]}<n>",
+        fields[0],
+    )
 
 
 def _generated(match: re.Match[str]) -> str:

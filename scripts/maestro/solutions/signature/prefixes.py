@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import re
 from typing import NamedTuple
@@ -21,11 +22,15 @@ _DAY = (
 )
 TIMESTAMP = rf"(?:{_DAY})?(?<!\d){_CLOCK}{_ZONE}"
 _LEVEL = "TRACE|DEBUG|INFO|NOTICE|LOG|WARN|WARNING|ERROR|ERR|SEVERE|FATAL|CRITICAL"
+_TAG = r"\[(?!Errno|WinError)(?:[^\[\]]|\[[^\[\]]{0,40}\]){1,120}\]"
+_CLASS = r"(?:[a-z]\w*\.)+[A-Z][\w$]*(?<!Exception)(?<!Error)"
 
 # Wrappers that carry a program's output. What follows keeps its own indentation.
 _CARRIERS = (
     r"[^\t]{1,80}\t[^\t]{1,80}\t(?=\d{4}-)",  # gh run view --log
-    rf"{TIMESTAMP} (?!{_LEVEL})[\w.<>-]+ [\w./@-]+(?:\[\d+\]:|(?<=kernel):) ?",  # syslog
+    rf"{TIMESTAMP} (?!{_LEVEL})[\w.<>-]+ [\w./@()-]+"  # syslog
+    r"(?:\[\d+\](?: \(\S+\))?:|(?<=kernel):) ?",
+    rf"{_CLOCK}  |\d+:[MSCX] {TIMESTAMP} [#*.-] ",  # Jenkins, Redis
     rf"{TIMESTAMP}(?: std(?:out|err) [FP]| \d\d[OE]\+?| (?:app|heroku)\[[\w.]+\]:)?:?(?:\s|$)",
     rf"\[{TIMESTAMP}(?: \d{{4}})?\]:? ?|\[(?={TIMESTAMP}[ :]+(?:{_LEVEL}))",
     rf"(?!\d+ |{_LEVEL})[\w.<>-]{{2,80}} {{1,40}}\|(?: |$)",  # Compose, foreman
@@ -33,7 +38,8 @@ _CARRIERS = (
     rf"\S{{1,64}}@\S{{1,64}} (?=(?:{_LEVEL}): )",  # PostgreSQL's user and database
     r"#\d+ \d+\.\d+(?: |$)|#\d+ (?=ERROR)|\d+\.\d{3} ",  # BuildKit
     r"\[(?:pod/[^\]]+|\d+| *\d+\.\d+)\][ :]",  # kubectl --prefix, concurrently, pids, dmesg
-    # A service's name in brackets.
+    # A request's id or a service's name in brackets.
+    r"\[(?:[0-9a-f-]{8,36}|<REDACTED>)\](?: |$)",
     r"\[(?!Errno|rejected)[a-z][\w./-]{0,60}(?<!error)(?<!warn)(?<!info)(?<!debug)\](?: |$)",
     r"[@\w/-]+:(?:build|test|lint|dev|start|typecheck): ",  # Turborepo
     r"remote: |Step #\d+(?: - \"[^\"]*\")?: |\d+>(?=\S)",  # git, Cloud Build, MSBuild
@@ -50,11 +56,13 @@ _LEVELS = (
     rf"\|? ?({_LEVEL}) *\| (?:\S+ [-|] )?",  # loguru
     rf"({_LEVEL})(?:/[\w-]+)?\] ",  # Serilog, Celery
     rf"[A-Z], \[[^\]]+\] +({_LEVEL}) -- \w*: (?:\[[\w-]+\] )?",  # Ruby
+    rf"(?:\w+=\S+ ){{1,8}}({_LEVEL}): ",  # Sidekiq
     r"([IWEF])\d{4} [\d:.]+ +\d+ \S+\] ",  # klog
     r"\w+\.(ERROR|CRITICAL|WARNING|INFO): ",  # Monolog
-    rf"(?:\[[^\]]{{1,60}}\] ){{0,4}}"
+    # Any other logger: threads and numbers, the level, then threads and the logger's name.
+    rf"(?:{_TAG} +|\d[\d.:-]* +|- ){{0,4}}"
     rf"(?:\[((?i:{_LEVEL}|emerg|crit)) *\]:?|({_LEVEL})(?! ?\d+ \(|: )\b:?)(?:\s+|$)"
-    r"(?:\d+#\d+: (?:\*\d+ )?|\[(?!Errno|WinError)[^\]]{1,60}\]:? +|[\w.$]+(?::\d+)? +- +)*",
+    rf"(?:\d+#\d+: (?:\*\d+ )?|{_TAG}:? +|(?:[\w.$]+(?::\d+)? +)?- +|{_CLASS} ?: +)*",
     r"##\[(error|warning)\]|::(error)[^:]*::",  # GitHub Actions
     r"npm (ERR!|error|warn|WARN)(?: |$)",
     r"(E)(?: {2,}|$)",  # pytest
@@ -75,8 +83,7 @@ class Line(NamedTuple):
 
 def lines(output: str) -> list[Line]:
     """Every line that holds something, without colour and prefixes."""
-    carriers = re.compile(f"(?:{'|'.join(_CARRIERS)}){{0,6}}")
-    logger = re.compile("|".join(_LEVELS))
+    carriers, logger = _patterns()
     found = []
     for raw in strip_ansi(output).replace("\ufeff", "").splitlines():
         carried = carriers.sub("", raw[: 10 * LINE_LENGTH], count=1)
@@ -84,10 +91,16 @@ def lines(output: str) -> list[Line]:
     return [line for line in found if line.text]
 
 
+@functools.cache
+def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    return re.compile(f"(?:{'|'.join(_CARRIERS)}){{0,6}}"), re.compile("|".join(_LEVELS))
+
+
 def _without_logger(raw: str, logger: re.Pattern[str]) -> Line:
     line = Line(raw[:LINE_LENGTH].strip(), len(raw) - len(raw.lstrip()), "")
     for _ in range(3):
-        if not (match := logger.match(line.text)):
+        # With the space, a prefix is also known when no message follows it.
+        if not (match := logger.match(line.text + " ")):
             break
         is_error = match[match.lastindex or 0][0].upper() in "EFSC"
         line = Line(line.text[match.end() :].strip(), 0, ERROR if is_error else QUIET)

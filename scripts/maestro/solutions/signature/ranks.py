@@ -46,7 +46,7 @@ _SUMMARY = (
     r"> Task \S+ FAILED|rake aborted|.*returned a non-zero code|.* compiled with \d+ error",
     r".*(?:aborted due to|is not recoverable|Child returned status)|BEGIN failed|in \./\S+",
     r".*(?:did not run successfully|to an installable set of packages|Failed with result)",
-    r".*hook declined\)$",
+    r".*hook declined\)$|✘ \S+(?: \S+)? +Error +[\d.]+s$",
     # Test runners.
     r"\S+:\d+: \w+$|(?:--- )?FAIL(?:ED|URES?)?\b(?!.* - )|ERROR:? \w+ \(\S+\)$|\S+\.py::\S+$",
     r".*\[ *\d+%\]$|.*<<< (?:FAILURE|ERROR)!|.* > .* FAILED$",
@@ -75,6 +75,7 @@ _EXACT = (
 _STATED = (
     r"(?:\S+: ){0,2}(?i:error|fatal|panic|fatal error)"
     r"(?: \d+ \(\w+\)| \[\w+\]| from [\w ()]+| response from daemon)?(?: at line \d+)?[:!] *\S",
+    r"\w+ error near line \d+: ",
     r"오류|에러|치명적|[A-Z]{2,5}-\d{4,5}: |E: |\(error\) |curl: \(\d+\)|An error occurred \(",
     r"ERR_[A-Z_]+|SQLSTATE|Module not found: |[×✖✘⨯] |Warning +[A-Z]\w+ +\d",
     r"\S+_test\.go:\d+: |\d+:\d+ +error |(?:\S+:\d+:\d+: )?[A-Z]{1,4}\d{3,4}:? ",  # linters

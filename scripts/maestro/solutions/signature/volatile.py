@@ -26,6 +26,9 @@ _OPENINGS = (
     r"\S+: (?:line|줄) \d+: (?:\d+ (?=[A-Z]))?|(?:\S*[/.]|-)?(?:ba|z|da)?sh(?:: ?\d+)?: ",
     r"(?:PHP )?(?i:(?:fatal |parse )?error|fatal)(?:: +| +(?=[A-Z]+\d+:))|failed to solve: ",
     r"(?:docker: )?Error response from daemon: ",
+    r"(?:Parse|Runtime) error near line \d+: ",  # SQLite
+    r"\[[\w.<> -]{1,80}\]: (?=[A-Z]+! =>)",  # Ansible
+    r"Failed to execute goal \S+ (?:\(\S+\) )?on project \S+: ",
     r"Warning (?=[A-Z]\w+ \d)|- |\d+: (?=unexpected token)",
     rf"[\w ]{{1,60}}: (?=(?!Error){EXCEPTION}: )",
 )
@@ -42,7 +45,7 @@ _SPELLINGS = (
 _PLACES = (
     (r" (?:in|at) (?:\S+|(?:[A-Z]:|<USER_HOME>)\\[^:]*)(?: on line | line |:)\d+(?::\d+)?\.?$", ""),
     (r" at (?:line|character) \d+(?=:|$)|, <\w*> line \d+| \(\S+, line \d+\)", ""),
-    (r" imported from \S+| \[[^\]]{1,300}\.\w\wproj[^\]]*\]$", ""),
+    (r" imported from \S+| \[[^\]]{1,300}\.\w{2,3}proj[^\]]*\]$", ""),
     (r"(Cannot find module '[^']*') from '[^']*'", r"\1"),
     (r"(\.[A-Za-z]\w{0,5})(?::\d{1,3}(?::\d+)?|:\d+:\d+)(?![\w.])", r"\1"),
     (r"(\[(?:remote )?rejected\]) \S+ -> \S+", r"\1"),  # the branch of a push
@@ -50,14 +53,13 @@ _PLACES = (
 
 _ASIDES = (
     (r" -> \[Help \d\]| \[recovered\]| \(core dumped\)", ""),
-    (
-        r" \(@INC [^)]*\)| \(from versions: [^)]*\)",
-        "",
-    ),
+    (r" \(@INC [^)]*\)| \(from versions: [^)]*\)", ""),
     (r"(?<=[\w')]) \{\"\w+\":.*\"exception\":.*", ""),  # Monolog's context
-    (r"#<([A-Z][\w:]*?):?(?:0x\w+)? [^<>]*>", r"#<\1>"),  # a Ruby object's fields
+    # A Ruby object's fields, and the ways in which Ruby's releases name a receiver.
+    (r"#<([A-Z][\w:]*?)(?::0x\w+(?: [^<>]*)?| [^<>]*)>|an instance of ([A-Z][\w:]*)", r"#<\1\2>"),
+    (r"(?<=for nil):NilClass", ""),
     # Kubernetes: the age and source of an event, and the columns around a pod's status.
-    (r"^([A-Z]\w+) \d\w* (?:\(x\d+ over \w+\) )?[\w-]+(?:, \S+)? ", r"\1: "),
+    (r"^([A-Z]\w+) (?:\d+[smhd])+ (?:\(x\d+ over \w+\) )?[\w-]+(?:, \S+)? ", r"\1: "),
     (r"^(\S+) \d+/\d+ ([A-Z][\w:]+) \d+ .*", r"\1 \2"),
     (r"\d+/\d+ (?=nodes)|\d+ (?=Insufficient|node\(s\))", ""),
 )
@@ -67,12 +69,16 @@ _VALUES = (
     (r"(?i)(?<![0-9a-f])[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|<REDACTED>", "<id>"),
     (r"(?i)((?:request|trace|correlation|session|host)[ _-]?id\W{1,4})[\w+/=-]{6,}", r"\1<id>"),
     (r"(?i)(\bfor user ['\"])[^'\"]+", r"\1<USERNAME>"),
-    (r"(current branch )\S+", r"\1<id>"),
+    (r"(current branch |connectivity on endpoint |:assumed-role/[^/\s]+/)[^\s:]+", r"\1<id>"),
+    (r"(record\(s\) for \S+-)\d+", r"\1<n>"),  # a Kafka partition
     # The row that broke a constraint.
     (r"(Key \([^)]*\)=)\([^)]*\)", r"\1(<id>)"),
     (r"(Duplicate entry )'[^']*'", r"\1'<id>'"),
     (r"(dup key: )\{.*\}|(duplicate key value is )\(.*\)", r"\1\2<id>"),
 )
+
+# What is left of a log prefix that no rule knows: masks, alone or as the value of a field.
+_MASKED_OPENING = r"^(?:[\[(]?(?:\w+[=:])?<(?:time|id|n)>[\])]?:? (?:[-|] )?)+(?=.*[^\W\d_]{2})"
 
 
 def remove(message: str) -> str:
@@ -82,4 +88,4 @@ def remove(message: str) -> str:
     for pattern, replacement in (*_SPELLINGS, *_PLACES, *_ASIDES, *_VALUES):
         message = re.sub(pattern, replacement, message)
     message = numbers.mask(paths.shorten(hosts.mask(message)))
-    return one_line(message).rstrip(" .:{") or message
+    return re.sub(_MASKED_OPENING, "", one_line(message)).rstrip(" .:{") or message
