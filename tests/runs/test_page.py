@@ -15,6 +15,7 @@ from maestro.solutions.scrub import Scrubber
 from tests.support.planted_bug import AUTH, ISSUE, ROUNDING, SESSION, finding, panel, synthesis
 from tests.support.seats import ScriptedSeats, Turn
 from tests.support.workspace import wait_until
+from tests.workflows.handoff_verify import shop
 
 PAGE = ".gran-maestro/debug/DBG-001/DBG-001.html"
 KEY_BODY = ["MIIEvQIBADANBgkqhkiG9w0BAQEFAASC", "abcdefghijklmnopqrstuvwxyzabcdef", "c2hvcnQ="]
@@ -138,8 +139,38 @@ def test_a_failed_run_says_why(ws):
 
 def test_a_damaged_record_is_refused_with_the_cause(ws):
     debug(ws)
-    ws.write(SESSION, {**ws.read_json(SESSION), "causes": [{"title": "Half a cause"}]})
+    record = ws.read_json(SESSION)
+    ws.write(SESSION, {**record, "causes": [{"title": "Half a cause"}]})
     assert "causes[0]" in ws.mst("show", "DBG-001", "--html", code=2).err
+
+    del record["run"]["tasks"]["one"]["answer"]["experiment"]
+    ws.write(SESSION, record)
+    assert "experiment" in ws.mst("show", "DBG-001", "--html", code=2).err
+
+
+def test_a_password_among_the_arguments_of_a_reproduction_is_gone(ws):
+    ws.mst("request", "the import fails")
+    assert "No failure was recorded" in page(ws, "REQ-001")
+    script = ws.write("check.py", "assert 1 == 2\n")
+    ws.mst("repro", "REQ-001", "--", "python", script.name, "--password", "hunter2x")
+
+    text = page(ws, "REQ-001")
+    assert "Red: 1 of 1 failed" in text
+    assert "check.py --password &lt;REDACTED&gt;" in text
+    assert "hunter2x" not in text
+
+
+def test_a_credential_that_a_reviewer_found_is_not_repeated_even_beside_another_finding(ws):
+    shop.open_shop(ws)
+    ws.write("door.py", 'knock = "open sesame"\nhinges = "left side"\n')
+    secret = shop.finding('knock = "open sesame"', "door.py", cwe="CWE-798")
+    beside = shop.finding('hinges = "left side"', "door.py", severity="minor")
+    ScriptedSeats(ws, {"security": shop.findings(secret), "review": shop.findings(beside)})
+    ws.mst("handoff-verify", "Add a door.", "--security", code=1)
+
+    text = page(ws, "VER-001")
+    assert "door.py:1" in text
+    assert "sesame" not in text
 
 
 @pytest.mark.parametrize("report", ["\ufeff# 보고서\r\n원인: <b>반올림</b>\r\n", None])

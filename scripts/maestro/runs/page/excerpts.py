@@ -42,7 +42,7 @@ def of(evidence: Json, run: Run, cleaner: Cleaner) -> Excerpt:
             change=f"The file has changed since. This text is now at line {now['line']}."
         )
     if now["check"] == citations.UNVERIFIED:
-        return Excerpt(change=f"This held when it was cited. Now: {now['note']}.")
+        return Excerpt(change=f"This held when it was cited, but no longer: {now['note']}.")
     try:
         text = files.read_text(
             run.project.root / now["file"], limits.SOURCE_BYTES, errors="replace"

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from maestro.core import clock, text
 from maestro.core.config import Config
+from maestro.core.errors import MstError
 from maestro.runs.page import content
 from maestro.runs.page.scrubbing import Cleaner
 from maestro.runs.run import Run
@@ -24,13 +25,19 @@ _CODE_SPAN = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")
 
 def render(run: Run, config: Config) -> str:
     """The page of a run, in whatever state it is."""
+    import jinja2
+
     cleaner = Cleaner(Scrubber.from_config(config))
     environment = _environment(run.workflow.package, cleaner)
     style = environment.get_template("page.css").render()
     digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
     environment.globals.update(content.of(run, cleaner), style_digest=digest)
     name = "foreign.html.j2" if content.is_foreign(run) else "page.html.j2"
-    return environment.get_template(name).render() + "\n"
+    try:
+        return environment.get_template(name).render() + "\n"
+    except jinja2.UndefinedError as error:
+        folder = run.project.relative(run.folder)
+        raise MstError(f"a record in {folder} lacks something that mst stores: {error}") from error
 
 
 def _environment(package: str, cleaner: Cleaner) -> jinja2.Environment:
@@ -39,7 +46,8 @@ def _environment(package: str, cleaner: Cleaner) -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.ChoiceLoader([jinja2.PackageLoader(name) for name in (package, __package__)]),
         autoescape=True,
-        # Values come scrubbed. This is for keys, which had to stay as they are to be looked up.
+        # Values come scrubbed. This is for keys, which had to stay as they are to be looked up,
+        # and for what shows as a secret only when joined, such as a command's arguments.
         finalize=lambda value: cleaner.text(value) if type(value) is str else value,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
