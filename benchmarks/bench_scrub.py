@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import functools
+import time
 from collections.abc import Iterator
 
-from benchmarks.harness import Figure, medians
+from benchmarks.harness import Figure
 from maestro.solutions.scrub import Scrubber
 from tests.solutions import error_samples
 from tests.solutions.fake_secrets import samples
@@ -14,6 +14,7 @@ _SMALL = 20_000
 _HOSTILE = (
     *("a", "aB3", "a.", "a@a.", " ", "\\", "10.", "${", "\x1b]", "/home/a", "C:\\Users\\a "),
     *("password=", "password: ", "token='\\", "://a:a", "sk-a", "eyJ", "cookie:a=b;", "curl "),
+    *("password ", "token 0a", "AUTH a1", "A=", " -u a -p ", "ssh a", 'a name="key', "login('a',"),
     "-----BEGIN " + "PRIVATE KEY-----",
 )
 _SEEN = "model-labelled samples that the rules were developed with"
@@ -43,9 +44,18 @@ def _quality() -> Iterator[Figure]:
 
 
 def _tenfold(text: str) -> float:
+    """Ten small texts are timed against one large one, so that both meet as much noise."""
+    rounds = [(_seconds([text] * 10), _seconds([text * 10])) for _ in range(5)]
+    small, large = map(min, zip(*rounds, strict=True))
+    return 10 * large / small
+
+
+def _seconds(texts: list[str]) -> float:
     scrub = Scrubber().scrub
-    small, large = medians(*(functools.partial(scrub, text * n) for n in (1, 10)), rounds=5)
-    return large / small
+    started = time.process_time()
+    for text in texts:
+        scrub(text)
+    return time.process_time() - started
 
 
 def _growth(subject: str, ratio: float, sample: str) -> Figure:
@@ -54,5 +64,5 @@ def _growth(subject: str, ratio: float, sample: str) -> Figure:
         f"{ratio:.1f} times as long",
         "about 10 (under 13)",
         ratio < 13,
-        f"{_SMALL:,} and {10 * _SMALL:,} characters of {sample}; medians of 5",
+        f"{_SMALL:,} and {10 * _SMALL:,} characters of {sample}; processor time, best of 5",
     )

@@ -6,7 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 
 DATA = Path(__file__).parent / "data"
-SETS = ("dev", "tools", "written")
+SETS = ("dev", "tools", "written", "mixed")
 
 
 def groups(name):

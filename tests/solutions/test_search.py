@@ -6,7 +6,7 @@ import pytest
 
 from maestro.core import config
 from maestro.solutions import entry, index
-from maestro.solutions.search import search
+from maestro.solutions.search import recognise, search
 from tests.solutions import samples
 from tests.solutions.samples import BY_HAND, NO_YAML, fake_token, found, plant, submission
 
@@ -75,6 +75,42 @@ def test_an_error_is_found_however_it_is_put(ws, text):
     click = {key: text.lower().replace("yaml", "click") for key, text in submission().items()}
     plant(ws.project, "click", **click)
     assert found(ws.project, text) == [path]
+
+
+def test_a_line_that_pytest_cut_short_finds_the_errors_that_begin_so(ws):
+    click = plant(
+        ws.project,
+        "click",
+        error_message=NO_YAML.replace("yaml", "click"),
+        regression_test="tests/test_cli.py::test_prints_usage",
+    )
+    yaml = plant(ws.project, "yaml", regression_test="tests/test_a.py::test_reads_settings")
+    plant(ws.project, "key", error_message="KeyError: 'sku'")
+    cut = "FAILED tests/test_a.py::{} - ModuleNotFoundError: No module named '{}..."
+
+    assert found(ws.project, cut.format("test_new", "ya")) == [yaml]
+    assert found(ws.project, cut.format("test_new", "to")) == []
+    assert found(ws.project, cut.format("test_reads_settings[utf8]", "")) == [yaml, click]
+    assert found(ws.project, "FAILED tests/test_cli.py::test_prints_usage - ModuleNo...") == [click]
+    assert found(ws.project, "FAILED tests/test_cli.py::test_new - ModuleNo...") == []
+
+
+def test_a_cut_line_is_ignored_beside_the_whole_error(ws):
+    plant(ws.project, "yaml")
+    output = (
+        "E   ModuleNotFoundError: No module named 'toml'\n"
+        "FAILED tests/test_a.py::test_loads - ModuleNotFoundError: No module na..."
+    )
+    assert found(ws.project, output) == []
+
+
+def test_a_question_may_name_a_tool_that_the_solution_does_not(ws):
+    error = "FATAL: sorry, too many clients already"
+    path = plant(ws.project, "a", error_message=error, root_cause="A leak.", fix_summary="Close.")
+    assert found(ws.project, "postgres too many clients") == [path]
+
+    plant(ws.project, "a", error_message=error, root_cause="A Redis leak.", fix_summary="Close.")
+    assert found(ws.project, "postgres too many clients") == []
 
 
 def test_a_long_text_does_not_match_by_holding_every_word(ws):
@@ -170,6 +206,43 @@ def test_only_files_that_changed_are_read_again(ws, cached, monkeypatch):
 
     assert found(ws.project, "sidebar flickers") == []
     assert read == ["3.md"]
+
+
+def test_recall_out_of_time_says_nothing_false_and_the_next_goes_on(ws, cached, monkeypatch):
+    monkeypatch.setattr("maestro.solutions.search._RECALL_SECONDS", -1)
+    monkeypatch.setattr(index, "_BATCH", 10)
+    ws.write(cached, ws.read(cached).replace("yaml", "toml"))
+    for file in ws.root.glob("devflow-docs/**/*.md"):
+        os.utime(file, (2e8, 2e8))
+    settings = config.load(ws.project)
+
+    def files_known():
+        known = index.consult(ws.project, settings, index.Index.errors, seconds=-1)
+        return len({error.path for error in known})
+
+    assert recognise(ws.project, settings, NO_YAML) == []
+    assert [files_known(), files_known()] == [20, index.CACHED_FROM + 2]
+    assert recognise(ws.project, settings, NO_YAML.replace("yaml", "toml"))[0].path == cached
+
+
+def test_an_index_that_was_interrupted_is_finished_later(ws, cached, monkeypatch):
+    index.cache_path(ws.project).unlink()
+    monkeypatch.setattr(index, "_BATCH", 10)
+    read, real = [], entry.read
+
+    def read_until_interrupted(path):
+        read.append(path)
+        if len(read) == 15:
+            raise KeyboardInterrupt
+        return real(path)
+
+    monkeypatch.setattr(entry, "read", read_until_interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        found(ws.project, NO_YAML)
+
+    assert found(ws.project, NO_YAML) == [cached]
+    indexed_later = read[15:-1]  # the last is the match, which is read to be shown
+    assert len({*read[:10], *indexed_later}) == 10 + len(indexed_later) == index.CACHED_FROM + 2
 
 
 def test_the_index_notices_edits_deletions_and_git(ws, cached):

@@ -200,18 +200,18 @@ def _add(database: sqlite3.Connection, project: Project, path: bytes, stamp: str
         database.execute(add_file, [path, stamp, str(error).encode(errors="replace").decode()])
         return
     number = database.execute(add_file, [path, stamp, None]).lastrowid
-    error = markdown.first_code_block(solution.problem)
+    output = markdown.first_code_block(solution.problem)
     texts = [solution.title, solution.signature, markdown.prose(solution.problem)]
     texts += [*solution.symptoms, solution.root_cause, solution.fix, solution.prevention]
     # People name the tool, which often only the tag or the lines around the error do.
-    texts += [solution.stack, error[:_ERROR_CHARS]]
+    texts += [solution.stack, output[:_ERROR_CHARS]]
     every = words.keywords_with_parts("\n".join(texts))
     card = [number, solution.signature, " ".join(words.keywords(solution.title)), " ".join(every)]
     database.execute("INSERT INTO cards VALUES (?, ?, ?, ?)", card)
     database.executemany("INSERT INTO postings VALUES (?, ?)", [(word, number) for word in every])
     errors = [
         (number, found, words.phrase(found), is_generic(found))
-        for found in _signatures(solution, error)
+        for found in _signatures(solution, output)
     ]
     database.executemany("INSERT INTO errors VALUES (?, ?, ?, ?)", errors)
 

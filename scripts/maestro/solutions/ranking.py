@@ -15,7 +15,7 @@ from maestro.solutions import words
 from maestro.solutions.index import Card, Index
 from maestro.solutions.signature import candidates, is_generic, signature, states_an_error
 
-_SIGNATURE, _WORDING, _GENERIC, _BEGINNING, _KEYWORDS = 1.0, 0.9, 0.8, 0.75, 0.7
+_SIGNATURE, _SAME_TEST, _WORDING, _GENERIC, _BEGINNING, _KEYWORDS = 1.0, 0.92, 0.9, 0.8, 0.75, 0.7
 _LATER_ERROR = 0.001
 
 _PASSAGES = 12
@@ -49,10 +49,8 @@ _TELLING = re.compile(
 
 def scores(known: Index, text: str) -> dict[str, float]:
     """A score above 0 and at most 1 for each solution that fits scrubbed `text`, by its path."""
-    for way in (_by_error, _by_beginning, _by_keywords):
-        if found := sorted(way(known, text), key=lambda item: item[1]):
-            return dict(found)
-    return {}
+    found = [*_by_error(known, text), *_by_beginning(known, text)]
+    return dict(sorted(found or _by_keywords(known, text), key=lambda item: item[1]))
 
 
 def _by_error(known: Index, text: str) -> Iterator[tuple[str, float]]:
@@ -85,20 +83,21 @@ def _is_quoted(stored: str, said: str, vocabulary: set[str]) -> bool:
 
 def _by_beginning(known: Index, text: str) -> Iterator[tuple[str, float]]:
     """Errors that begin as a line does which pytest cut short. The test's name tells which."""
-    for cut in islice(_CUT_BY_PYTEST.finditer(text), _PASSAGES):
-        line = f"FAILED test{cut[0]}"
-        if signature(line) != signature(text):
-            continue  # the text also has the whole error, which has been tried
-        # Half of a path or a number is not masked as the whole would be.
-        start = signature(re.sub(r" \S*[/\\\d]\S*$", "", line))
-        beginning = words.phrase(start).rstrip()
-        name = words.keywords(cut["test"]) - {"test"}
-        tested = {card.path for card in known.closest(known.rarity(name)) if name <= card.words}
-        says_enough = len(beginning.split()) > 1 and not is_generic(start)
-        for error in known.errors():
-            if error.phrase.startswith(beginning) and (says_enough or error.path in tested):
-                yield error.path, _GENERIC if error.path in tested else _BEGINNING
+    cut = _CUT_BY_PYTEST.search(text)
+    if cut is None:
         return
+    line = f"FAILED test{cut[0]}"
+    if signature(line) != signature(text):
+        return  # the main error is another line, such as this one in full
+    # Half of a path or a number is not masked as the whole would be.
+    start = signature(re.sub(r" \S*[/\\\d]\S*$", "", line))
+    beginning = words.phrase(start).rstrip()
+    name = words.keywords(cut["test"]) - {"test"}
+    tested = {card.path for card in known.closest(known.rarity(name)) if name <= card.words}
+    says_enough = len(beginning.split()) > 1 and not is_generic(start)
+    for error in known.errors():
+        if error.phrase.startswith(beginning) and (says_enough or error.path in tested):
+            yield error.path, _SAME_TEST if error.path in tested else _BEGINNING
 
 
 def _by_keywords(known: Index, text: str) -> Iterator[tuple[str, float]]:
@@ -151,9 +150,14 @@ def _fit(weights: Mapping[str, float], card: Card) -> float:
 
 def _doubt(word: str, card: Card) -> float:
     """How much it counts against a solution that it lacks a word of the question."""
-    if word in _TOOLS and _TOOLS.isdisjoint(card.words):
+    if _is_unnamed_tool(word, card):
         return _UNNAMED_TOOL_WEIGHT
     return _UNTRANSLATED_WEIGHT if words.is_korean(word) else 1
+
+
+def _is_unnamed_tool(word: str, card: Card) -> bool:
+    """Whether a word names a tool, and the solution names none that it could be mistaken for."""
+    return word in _TOOLS and _TOOLS.isdisjoint(card.words)
 
 
 def _names_the_title(weights: Mapping[str, float], card: Card) -> bool:
@@ -175,7 +179,8 @@ def _differs(passage: str, card: Card) -> bool:
     # People add words of their own to an error. In a pasted line, other words mean another error.
     changes = ("replace", "delete") if ": " in passage else ("replace",)
     changed = (" ".join(ours[start:end]) for kind, start, end, _, _ in steps if kind in changes)
-    return any(words.keywords(part) - card.words for part in changed)
+    unmet = words.keywords(" ".join(changed)) - card.words
+    return not all(_is_unnamed_tool(word, card) for word in unmet)
 
 
 def _telling_words(text: str) -> set[str]:

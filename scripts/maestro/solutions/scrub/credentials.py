@@ -124,9 +124,20 @@ _COMMANDS = (
     _flag(r"-U [^\s%]{1,64}%", "smbclient", "rpcclient"),
     _flag("[/-]p ", "signtool", "certutil"),
     _flag("(?:-b|--body|--value|--secret-string)[ =]", "secret set", "secretsmanager"),
+    _flag(r"(?:set )?(?:--\w+ )?[\w.:/-]{1,99}\.[a-z/]{2,9} [\w<>.-]{1,64}:", "bundle config"),
+    _flag(r"\S{1,8}://\S{1,200} \S{1,64} ", "mc alias set"),
+    _flag(r"-u [^\s,]{1,64},", "lftp"),
     _flag("-w ", "ldapsearch", "ldapadd", "ldapmodify"),
     _flag("(?:-pass(?:in|out|word)? pass:|-k )", "openssl"),
     _flag("(?:-String )?(?=[\"'])", "ConvertTo-SecureString"),
+    # In any program, `-p` straight after `-u USER`, unless a port or a word follows.
+    Rule(
+        "password",
+        r""" -[uU] ?[\w.@<>-]{1,64} -[pP] ?["']?"""
+        r"""(?![\d:.]+(?:/\w+)?(?:\s|$)|[~.-]|\S{0,200}/)(?P<it>[^\s"']{6,200})""",
+        hints=(" -p",),
+        when=_is_no_word,
+    ),
     # Commands that take the password after the user's name.
     _flag(r"(?:/user:|add_user |change_password )\S{1,80} (?!/)", "net use", "rabbitmqctl"),
     _flag(
@@ -145,9 +156,16 @@ _COMMANDS = (
 _STATEMENTS = (
     Rule(
         "password",
-        r"(?:(?i:identified (?:with \w{1,40} )?by|(?:with|encrypted|login) password)|PASSWORD)"
+        r"(?:(?i:identified (?:with \w{1,40} )?by|(?:with|encrypted|login) password"
+        r"|password for \S{1,99} =)|PASSWORD)"
         r"""[ (](?P<q>["'])(?P<it>[^\n]{1,200}?)(?P=q)""",
         hints=("identified", "password"),
+        when=_is_value,
+    ),
+    Rule(
+        "password",
+        r"(?i:password|secret|token)><!\[CDATA\[(?P<it>[^\n]{1,500}?)\]\]>",
+        hints=("cdata",),
         when=_is_value,
     ),
     # The password is hunter22. API key provided: 3f9a….
@@ -177,7 +195,8 @@ _STATEMENTS = (
     Rule(
         "password",
         r"(?i:auth=?|authenticate|login|credentials?|connect(?:ion)?|PDO(?:->__construct)?)"
-        r"""\((?:[^,()\n]{1,200}, ?)?["'][\w.@<>-]{1,80}["'], ?["'](?P<it>[^\s"']{6,200})["']""",
+        r"""\((?:[^,()\n]{1,200}, ?|(?<!onnect\())"""
+        r"""["'][\w.@<>-]{1,80}["'], ?["'](?P<it>[^\s"']{6,200})["']""",
         hints=("auth", "login", "credential", "connect", "pdo"),
         when=_is_no_word,
     ),

@@ -156,12 +156,14 @@ def _is_random_enough(value: str, field: re.Match[str]) -> bool:
     name = field["name"]
     if re.fullmatch(_UUID, value):
         return name.isupper() or "secret" in name.lower()
-    if field["space"] and re.fullmatch(r"[0-9A-Fa-f]+", value):
+    if field["space"] and not _is_setting(field) and re.fullmatch(r"[0-9A-Fa-f]+", value):
         return False
     if name.lower() in ("key", "keys") and re.search(
         r"^[A-Za-z][a-z]{3,}[-/:]|\.[a-z]{2,4}$", value
     ):
         return False  # of a cache or a bucket
+    if re.fullmatch(r"[A-Z_]+_KEY=[A-Za-z0-9]{10,}", field[0] + value[:100]):
+        return not shapes.is_wordy(value) and not value.isdigit()
     return shapes.is_random(value) and re.fullmatch(r"[\w+/=%~:.-]+", value) is not None
 
 

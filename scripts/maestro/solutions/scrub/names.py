@@ -12,7 +12,7 @@ PASSWORD, TOKEN, MAYBE = "password", "token", "secret"
 
 STEMS = words("""
     pass pw secret token key auth cred sig sess salt pepper pat psk jwt mnemonic phrase
-    pin otp login
+    pin otp login hmac _iv
     비밀 비번 암호 패스 토큰 키
 """)
 """Every name that promises anything has one of these in it."""
@@ -25,7 +25,7 @@ _PROMISES = {
           | ^(?:pin|otp)(?:\ code)?
           | 비밀번호 | 비번 | 암호 | 패스워드 )$""",
     TOKEN: r"""(?x)
-        (?: secret | token | credentials? | (?<![a-z])(?:auth|pat|jwt) | key\ base
+        (?: secret | token | credentials? | creds | (?<![a-z])(?:auth|pat|jwt) | key\ base
           | sess(?:ion)?\ ?id
           | (?: api | access | secret | private | signing | encryption | master | license | account
               | app | auth | client | subscription | functions | session | service | admin | deploy
@@ -33,13 +33,13 @@ _PROMISES = {
           | 토큰 | (?:api|인증|비밀)\ ?키 )$""",
     MAYBE: r"""(?x)
         passw | secret | token | cred | private\ key | 키
-      | (?<![a-z])(?:keys?|auth|sig|signature|session|salt|pepper|login)$""",
+      | (?<![a-z])(?:keys?|auth|sig|signature|session|salt|pepper|login|hmac|iv)$""",
 }
 
 _HARMLESS = r"""(?x)
     (?: ^|\ ) (?: public | pub | cache | primary | foreign | partition | idempotency | unexpected
                 | page | next | continuation | cancellation | eos | bos | pad | unk | gpg | host
-                | error | max )
+                | error | max | sort )
     \ (?:key|token|signature)$
   | public\ key\ token | tokeniz | ^(?:no|ask|with|use|has|is|disable|enable|skip)\ .*
   | (?<!secret)(?<!session)(?<!sess)(?<!private\ key)

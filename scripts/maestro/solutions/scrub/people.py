@@ -93,15 +93,17 @@ RULES = (
     # Logins.
     user(rf"://{_IT}(?::[^\s@/]{{0,200}})?@", "@"),
     user(rf"(?<![\w.@/-]){_IT}@(?:<HOSTNAME>|localhost\b|\d{{1,3}}(?:\.\d{{1,3}}){{3}})", "@"),
-    user(rf"(?:\b(?i:for|as) user|\bUser) \\?[\"'](?:\w{{1,20}}\\)?{_IT}\\?[\"']", "user "),
-    user(rf"(?<![\w.(-])(?<!, )user(?:name)?={_IT}(?=[ &;])(?<!username)", "user"),
+    user(rf"\b[Uu]ser:? \\?[\"'](?:\w{{1,20}}\\)?{_IT}\\?[\"']", "user"),
+    user(rf"(?<![\w.(-])(?<!, )user(?:name)?={_IT}(?=[ &;]|, ?\w{{1,20}}=)(?<!username)", "user"),
     user(
         rf"(?<![\w\\/:.>])(?!HK|NT |BUILTIN)[A-Z]{{3,15}}\\(?![nrt])(?=[a-z]{{3}}){_IT}(?![\w\\.])",
         "\\",
     ),
-    user(rf"(?m)\buser\.name ?[=:] ?{_IT}\r?$", "user.name"),
+    user(rf"(?m)(?:\buser\.name|USER_?NAME) ?[=:] ?{_IT}\r?$", "name"),
     user(rf"\brole \"{_IT}\" does not exist", "role "),
-    user(rf"(?i:user_?name|\blogin)[\"']?: ?[\"']{_IT}[\"']", "name", "login"),
+    user(rf"(?i:user_?name|\blogin|\buser)[\"']?: ?[\"']{_IT}[\"']", "user", "login"),
+    user(rf"sudo(?:\[\d{{1,9}}\])?: {{1,12}}{_IT} : ", "sudo"),
+    user(rf"hdfs://[^\s/]{{0,99}}/user/{_IT}", "hdfs:"),
     user(
         r"(?:\b(?:USER|USERNAME|LOGNAME|PGUSER|User I[Dd])|_USER(?:NAME)?|-Duser\.name"
         rf"|--user(?:name)?)=[\"']?{_IT}(?![^\s;\"'&])",
@@ -117,7 +119,7 @@ RULES = (
         ":user",
     ),
     user(rf"[Ll]ogged in (?:to \S{{1,60}} )?(?:as|account) (?!an? |the ){_IT}", "logged in"),
-    user(rf"(?<![\w.-]){_IT} is not in the sudoers", "sudoers"),
+    user(rf"(?<![\w.-]){_IT} is not (?:in the sudoers|allowed to execute)", " is not "),
     user(rf"(?:started by(?= \S{{1,64}} in [/<A-Z])|Started by user) {_IT}", "started by"),
     user(rf"\b(?:[ug]id|groups)=\d{{1,10}}\({_IT}\)", "id="),
     user(rf"(?m)^{_IT} {{1,20}}\d{{1,7}} +\d{{1,3}}\.\d +\d{{1,3}}\.\d +\d"),

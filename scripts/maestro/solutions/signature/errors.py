@@ -81,10 +81,16 @@ def _follow_chains(lines: list[Line], scores: list[float]) -> None:
             scores[last], last = ranks.EXACT - 0.25, None
         if scores[index] >= ranks.EXACT:
             last = index
-        # Gradle indents each reason under the one that it explains.
-        above = lines[index - 1]
-        if index and line.text[:2] == above.text[:2] == "> " and line.indent > above.indent:
+        if index and _explains(line, lines[index - 1], scores[index], scores[index - 1]):
             scores[index] = max(scores[index], scores[index - 1] + 0.01)
+
+
+def _explains(line: Line, above: Line, score: float, score_above: float) -> bool:
+    """Whether a line is the reason for the error above it."""
+    if line.text.startswith("> "):  # Gradle indents each reason under the one that it explains
+        is_first = score_above >= ranks.HINTED and not above.text.startswith("> ")
+        return score > ranks.PLAIN if is_first else line.indent > above.indent
+    return above.text.endswith(":") and score >= ranks.EXACT
 
 
 def _message(lines: list[Line]) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from maestro.solutions.scrub import shapes
+from maestro.solutions.scrub.rule import before, words
 from maestro.solutions.signature import hosts
 
 _POD_LETTER = "[bcdfghj-np-tv-z0-9]"  # Kubernetes leaves out the vowels
@@ -30,7 +31,7 @@ _COUNTED = """
     range bounds id pid tid process thread goroutine worker pool job attempt retry transaction
     order user record request session connection item task stage partition shard batch fd revision
     gpu invoice customer account tenant product cart payment limit used requested threads tasks
-    which
+    which begin end channel tag block slot seq
 """
 _UNITS = """
     [nµum]?s secs? seconds? milliseconds? millis minutes? min [mh] [KMGTkmg]i?[Bb] [KMG]i bytes?
@@ -40,8 +41,8 @@ _AMOUNT = r"\d+(?:\.\d+)?"
 
 _COUNTS = (
     (
-        rf"(?<![\w.]){_AMOUNT}(?:[hm]{_AMOUNT}){{0,2}} ?"
-        rf"(?:{'|'.join(_UNITS.split())})(?![A-Za-z\d])",
+        rf"(?<![\w.])(?:\d{{1,3}},(?=\d{{3}})){{0,4}}{_AMOUNT}(?:[hm]{_AMOUNT}){{0,2}} ?"
+        rf"(?:{'|'.join(_UNITS.split())})(?![A-Za-z\d=])",
         "<n>",
     ),
     (
@@ -49,18 +50,33 @@ _COUNTS = (
         r"(?: is| was| of)?['\"]?[ :=#(\[_-]{1,3}'?)\d+(?:[:.]\d+)*\b",
         r"\1<n>",
     ),
-    (r"(?<=#)(?<!ent #)(?<!ter #)\d+|(?<=\w\[)\d+(?=\]:)|(?<=<n>/)\d+|(?<=<n> of )\d+", "<n>"),
+    (r"(?<=#)(?<!ent #)(?<!ter #)\d+|(?<= # )\d+|(?<=\w\[)\d+(?=\]:)", "<n>"),
+    (
+        r"(?<=<n>/)\d+|(?<=<n> of )\d+",
+        "<n>",
+    ),
+    (
+        r"(\b(?:[Tt]oo many \w+ \(|dyno=\w+\.|(?:producer|consumer|replica)-))\d+",
+        r"\1<n>",
+    ),
     (r"(?<=[a-z] )(?!404)\d+(?= (?:(?:was |is )?not found|does not exist|already exists))", "<n>"),
 )
 
 # Said just before a long number, these make it a code or a version.
 _CODE = r"""(?x)
     (?i: err(?:or|no)? | code | status | state | exit | signal | version | msg | hresult | \br[cv]
-      | ret(?:urn)? | result | reason | type | 오류
+      | ret(?:urn(?:ed|s)?)? | exited | result | reason | type | 오류
     ) \W{0,4}$
   | (?: \b(?:ORA|PLS|TNS|CVE|SP2|MY)- | Error:\ \( | \]:\ [\w\ ]+:\ | ERROR\ \d+\ \( | [=~<>]= | ^
     )$
 """
+# A short number is also kept after a name, as in `Java 17`, and where it can only be a code.
+_NAMED = r"(?:\b[A-Z][\w.]*|\b(?:level|release|target|source|python|node|protocol|edition|with)) $"
+_CODES = words("""
+    126 127 128 130 134 137 139 143 255 200 201 204 301 302 304 307 308 400 401 402 403 404 405 406
+    407 408 409 410 411 412 413 414 415 422 423 425 426 428 429 431 451 499 500 501 502 503 504 505
+    520 521 522 524 525 529 530 535 550 554
+""")
 _FIELDS = r"\b\w{1,40} ?= ?\d[\d.]*(?:[,;]? [\w ]{1,40}= ?\d[\d.]*)+"
 _COMPARISON = r"(?i)assert|\bexpected\b|\bwant\b| [=!]==? "
 
@@ -74,6 +90,7 @@ def mask(message: str) -> str:
         message = re.sub(_FIELDS, _readings, message)
     for pattern, replacement in _COUNTS:
         message = re.sub(pattern, replacement, message)
+    message = re.sub(r"(?<=[A-Za-z] )\d{2,3}(?![\w'\"/-]|\.\d)", _short, message)
     return re.sub(r"(?<![A-Za-z0-9])(?<!\d\.)\d{4,}(?:\.\d+)?(?!\.?\d|[A-Za-z])", _long, message)
 
 
@@ -98,8 +115,16 @@ def _generated(match: re.Match[str]) -> str:
     return "<id>" if could_be_id and shapes.is_random(word, 8) else word
 
 
+def _short(match: re.Match[str]) -> str:
+    """A number in the middle of a sentence is a count or an id, unless something says otherwise."""
+    lead = before(match)
+    is_code = match[0] in _CODES or re.search(_CODE, lead) or re.search(_NAMED, lead)
+    is_compared = re.search(rf"{_COMPARISON}|\b(?:but|got|must|should|shape)\b", match.string)
+    return match[0] if is_code or is_compared else "<n>"
+
+
 def _long(match: re.Match[str]) -> str:
-    lead = match.string[max(match.start() - 60, 0) : match.start()]
+    lead = before(match)
     if match[0] in hosts.SERVICES and re.search(r"(?::|port\W{1,3})$", lead):
         return match[0]
     is_compared = re.search(_COMPARISON, match.string) and len(match[0]) < 10

@@ -35,7 +35,8 @@ _CARRIERS = (
     rf"\[{TIMESTAMP}(?: \d{{4}})?\]:? ?|\[(?={TIMESTAMP}[ :]+(?:{_LEVEL}))",
     rf"(?!\d+ |{_LEVEL})[\w.<>-]{{2,80}} {{1,40}}\|(?: |$)",  # Compose, foreman
     r"\d+\|[\w -]{1,30}\| ?",  # pm2
-    rf"\S{{1,64}}@\S{{1,64}} (?=(?:{_LEVEL}): )",  # PostgreSQL's user and database
+    # Fields in front of the level, as PostgreSQL and Sidekiq write them.
+    rf"(?:\[[^\]]{{0,60}}\]:? |[^\s=@]{{1,64}}[=@]\S{{1,200}} ){{1,6}}(?=(?:{_LEVEL}): )",
     r"#\d+ \d+\.\d+(?: |$)|#\d+ (?=ERROR)|\d+\.\d{3} ",  # BuildKit
     r"\[(?:pod/[^\]]+|\d+| *\d+\.\d+)\][ :]",  # kubectl --prefix, concurrently, pids, dmesg
     # A request's id or a service's name in brackets.
@@ -56,13 +57,14 @@ _LEVELS = (
     rf"\|? ?({_LEVEL}) *\| (?:\S+ [-|] )?",  # loguru
     rf"({_LEVEL})(?:/[\w-]+)?\] ",  # Serilog, Celery
     rf"[A-Z], \[[^\]]+\] +({_LEVEL}) -- \w*: (?:\[[\w-]+\] )?",  # Ruby
-    rf"(?:\w+=\S+ ){{1,8}}({_LEVEL}): ",  # Sidekiq
+    r"(DEBUG|INFO|LOG|WARN): ",
     r"([IWEF])\d{4} [\d:.]+ +\d+ \S+\] ",  # klog
     r"\w+\.(ERROR|CRITICAL|WARNING|INFO): ",  # Monolog
     # Any other logger: threads and numbers, the level, then threads and the logger's name.
     rf"(?:{_TAG} +|\d[\d.:-]* +|- ){{0,4}}"
-    rf"(?:\[((?i:{_LEVEL}|emerg|crit)) *\]:?|({_LEVEL})(?! ?\d+ \(|: )\b:?)(?:\s+|$)"
-    rf"(?:\d+#\d+: (?:\*\d+ )?|{_TAG}:? +|(?:[\w.$]+(?::\d+)? +)?- +|{_CLASS} ?: +)*",
+    rf"(?:\[((?i:{_LEVEL}|emerg|crit)) *\]:?|({_LEVEL})(?! ?\d+ \(|: )\b:?)"
+    r"(?:\s+|$|(?<=\])(?=\[))"
+    rf"(?:\d+#\d+: (?:\*\d+ )?|{_TAG}(?::? +|(?=\[))|(?:[\w.$]+(?::\d+)? +)?- +|{_CLASS} ?: +)*",
     r"##\[(error|warning)\]|::(error)[^:]*::",  # GitHub Actions
     r"npm (ERR!|error|warn|WARN)(?: |$)",
     r"(E)(?: {2,}|$)",  # pytest

@@ -82,6 +82,8 @@ _STATED = (
     r".* at \S+ line \d+\.$|.*: (?:command )?not found$",  # Perl, shells
 )
 
+_COMPLAINT = r"[a-z/][\w./-]*: .* "  # program: trouble
+
 _HINTS = r"""(?x)
     (?i: \b(?: errors? | exception | fail(?:ed|ure|s)? | fatal | fault | killed | abort(?:ed)?
       | cannot | can't | couldn't | could\ not | unable | denied | refused | does\ ?n.t | does\ not
@@ -90,7 +92,7 @@ _HINTS = r"""(?x)
       | un(?:defined|known|expected|bound|resolved|recognized|supported|authorized) | forbidden
       | timed\ out | timeout | out\ of | exceeded | already | too\ many | conflict | deadlock
       | mismatch | died | incompatible | requires | exited | crashed )\b )
-  | \bE[A-Z]{4,}\b | BackOff | OOMKilled | \w(?:Error|Exception)\b
+  | \bE[A-Z]{4,}\b | ^Message:\  | BackOff | OOMKilled | \w(?:Error|Exception)\b
   | 오류 | 에러 | 실패 | 없습니다 | 않습니다 | 아닙니다 | 없음 | 거부
 """
 
@@ -118,7 +120,7 @@ def _by_wording(line: Line) -> float:
     for rank, pattern in _tables():
         if pattern.match(text):
             return rank
-    is_complaint = not line.indent and re.match(r"[a-z/][\w./-]*: .* ", text)  # program: trouble
+    is_complaint = not line.indent and re.match(_COMPLAINT, text)
     if not re.search(_HINTS, text):
         return SUMMARY + 0.5 if is_complaint else PLAIN
     if not keywords.tells_apart(text):

@@ -10,7 +10,7 @@ from maestro.solutions.signature.prefixes import TIMESTAMP
 from maestro.solutions.signature.ranks import EXCEPTION
 
 _FILE = (
-    r"(?:(?:[A-Za-z]:|<USER_HOME>|(?=/))[\\/][^:]{0,200}?|<[^>]{1,200}>|[A-Z][a-z]+file|-e"
+    r"(?:(?:[A-Za-z]:|<USER_HOME>|(?=/))[\\/][^:]{0,200}?|<(?:[^<>]|<USER_HOME>){1,200}>|[A-Z][a-z]+file|-e"
     r"|[^\s:(]{1,200}\.[A-Za-z]\w{0,9})"
 )
 _POSITION = r"(?::\d+){1,2}(?::in [`'].*?')?(?::| -)|:\d+:\d+|\(\d+(?:,\d+)*\) ?:|:\[\d+,\d+\]"
@@ -71,6 +71,7 @@ _VALUES = (
     (r"(?i)(\bfor user ['\"])[^'\"]+", r"\1<USERNAME>"),
     (r"(current branch |connectivity on endpoint |:assumed-role/[^/\s]+/)[^\s:]+", r"\1<id>"),
     (r"(record\(s\) for \S+-)\d+", r"\1<n>"),  # a Kafka partition
+    (r"(?:#PID)?<0\.\d+\.0>|<local\d+>", "<id>"),  # an Erlang process, a JVM variable's slot
     # The row that broke a constraint.
     (r"(Key \([^)]*\)=)\([^)]*\)", r"\1(<id>)"),
     (r"(Duplicate entry )'[^']*'", r"\1'<id>'"),
