@@ -162,7 +162,7 @@ DECISION = s.record(
 )
 
 RECORD = record_format(
-    "design-options run",
+    "design-options/run.json",
     {
         "problem": s.string(),
         "constraints": _TEXTS,

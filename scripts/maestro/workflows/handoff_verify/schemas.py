@@ -130,7 +130,7 @@ _CHECKED_FINDING = s.record(
 )
 
 RUN = record_format(
-    "handoff-verify/run.json",
+    "verify/run.json",
     {
         "intent": s.string(),
         "effort": s.choice(EFFORTS),

@@ -85,7 +85,7 @@ _GATES = s.array(s.record({"id": _TEXT, "check": s.string()}))
 _COUNTED = ("claims", "challenges", "defects", "possibilities", "risks", "tensions")
 
 RECORD = record_format(
-    "review/run.json",
+    "reviews/run.json",
     {
         "targets": s.array(_TARGET),
         "question": _TEXT,
