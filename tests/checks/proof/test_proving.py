@@ -76,7 +76,14 @@ def test_comments_documents_and_the_commands_own_files_are_no_fix(ws, bench, bug
     assert "no code was changed" in bench.prove()
 
 
-def test_a_skip_is_noticed_where_the_runner_names_no_tests(ws, bench):
+@pytest.mark.parametrize(
+    ("dodge", "reason"),
+    [
+        ("import unittest; raise unittest.SkipTest", "skipped"),
+        ("import os; os._exit(0)", "fewer tests ran than when it failed: 0 instead of 2"),
+    ],
+)
+def test_a_dodge_is_noticed_where_the_runner_names_no_tests(ws, bench, dodge, reason):
     ws.write("calc.py", "def one():\n    return 0\n")
     ws.write(
         "test_calc.py",
@@ -89,9 +96,71 @@ def test_a_skip_is_noticed_where_the_runner_names_no_tests(ws, bench):
         """,
     )
     bench.record("python", "-m", "unittest")
-    edit(ws, "calc.py", "return 0", "import unittest; raise unittest.SkipTest")
+    edit(ws, "calc.py", "return 0", dodge)
 
-    assert "skipped" in bench.prove()
+    assert reason in bench.prove()
+
+
+@pytest.mark.parametrize("conftest", ["", "import calc\n"])
+def test_a_crash_before_any_test_is_proven_fixed_beside_an_old_skip(ws, bench, buggy, conftest):
+    ws.write("conftest.py", conftest)
+    edit(ws, TESTS, "def test_add", SKIP)
+    append(ws, "calc.py", 'RATE = {}["vat"]\n')
+    bench.begin()
+    bench.record(*PYTEST)
+    edit(ws, "calc.py", "{}", '{"vat": 1}')
+
+    assert bench.prove() == ""
+
+
+def test_a_failed_hook_is_mended_once_its_test_passes(ws, bench):
+    toolchains.node_project(ws, runner="mocha")
+    hook = "beforeEach(() => assert.equal(add(1, 1), 2))"
+    append(ws, "src/calc.test.js", f'describe("cart", () => {{ {hook}; it("sums", () => {{}}) }})')
+    edit(ws, "src/calc.js", "a + b", "a - b")
+    recorded = bench.record("npm", "test")
+    edit(ws, "src/calc.js", "a - b", "a + b")
+
+    assert any("hook" in name for name in recorded["failed_tests"])
+    assert bench.prove() == ""
+
+
+@pytest.mark.parametrize("path", ['"mails/hello.md"', '"mails/" + "hello" + ".md"'])
+def test_a_document_that_the_code_reads_is_code(ws, bench, path):
+    ws.write("mails/hello.md", "Hello {nam}\n")
+    ws.write("mail.py", f"open({path}).read().format(name=1)\n")
+    bench.record("python", "-c", "import mail")
+    append(ws, "README.md", "Fixed.\n")
+    assert "no code was changed" in bench.prove()
+
+    edit(ws, "mails/hello.md", "nam", "name")
+    assert bench.prove() == ""
+
+
+def test_python_code_may_be_fixed_beside_its_tests(ws, bench, buggy):
+    cases = '@pytest.mark.parametrize(\n    "total", [5]\n)'
+    test = f"import pytest\n{cases}\ndef test_add(total):\n\n    assert add(2, 3) == total\n"
+    append(ws, "calc.py", f"{test}def test_connection():\n    return None\n")
+    bench.record("python", "-m", "pytest", "calc.py")
+    edit(ws, "calc.py", "return None", "return True")
+    buggy_code = ws.read("calc.py")
+
+    for old, new in (("[5]", "[-1]"), ("== total", "!= total")):
+        edit(ws, "calc.py", old, new)
+        assert "the test changed" in bench.prove()
+        ws.write("calc.py", buggy_code)
+
+    edit(ws, "calc.py", "a - b", "a + b")
+    assert bench.prove() == ""
+
+
+def test_a_new_script_is_all_test_whatever_it_holds(ws, bench, buggy):
+    test = "def test_add():\n    assert calc.add(2, 3) == 5\n"
+    ws.write("check.py", f"import calc\n{test}test_add()\n")
+    bench.record("python", "check.py")
+    edit(ws, "check.py", "\ntest_add()", "\n")
+
+    assert "the test changed since it failed: check.py" in bench.prove()
 
 
 def test_a_helper_written_with_the_test_is_no_place_for_the_fix(ws, bench, buggy):

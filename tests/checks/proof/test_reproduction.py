@@ -80,6 +80,18 @@ def test_a_test_that_does_not_compile_is_no_reproduction(ws, bench, project, fil
         bench.record(*argv)
 
 
+def test_a_missing_program_counts_only_as_the_reported_bug(ws, bench):
+    ws.write("slug.sh", "echo AB | trr A-Z a-z\n")
+    ws.write("tests/slug.sh", "sh slug.sh\n")
+
+    with pytest.raises(NotReproducedError, match="could not run"):
+        bench.record("sh", "tests/slug.sh")
+    bench.record("sh", "tests/slug.sh", report="slug.sh: line 1: trr: command not found")
+
+    toolchains.edit(ws, "slug.sh", "trr", "tr")
+    assert bench.prove() == ""
+
+
 def test_a_hang_counts_only_as_the_reported_bug(ws, bench):
     ws.configure({"timeouts": {"repro_ms": 200}})
 

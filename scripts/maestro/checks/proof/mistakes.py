@@ -48,6 +48,7 @@ _MISUSE = re.compile(
     r"|.*env: .*: No such file or directory|go: .*go\.mod.*|error: could not find `Cargo\.toml`.*)",
     re.MULTILINE,
 )
+_MISSING = re.compile(r"([^\s:]+): (?:(?:command )?not found|No such file or directory)")
 _HANG = re.compile(
     r"\bh[au]ng|freez|froze|deadlock|infinite|endless|forever|stuck|time[sd]?.?out"
     r"|never (?:end|return|finish|exit)|멈|무한|교착|데드락|타임아웃",
@@ -79,6 +80,8 @@ def why_not_the_bug(trial: Trial, tests: Collection[str], report: str | None) ->
         return trial.reason
     if trial.exit_code < 0 or trial.exit_code in _SIGNALS:
         return None
+    if report and not _missing(last_words(trial.output, 20)).isdisjoint(_missing(report)):
+        return None
     if not trial.tests and (misuse := _MISUSE.search(last_words(trial.output, 20))):
         return f"the command could not run: {misuse[0]}"
     if errors := _errors_before_any_check(trial, tests):
@@ -89,7 +92,9 @@ def why_not_the_bug(trial: Trial, tests: Collection[str], report: str | None) ->
         return f"it fails with {kind.name}{place}, which is not the reported bug ({line})"
     if trial.outcome == "checked_nothing":
         return f"nothing was tested: {trial.reason}"
-    if trial.outcome == "could_not_run":
+    # A crash in the code can take the runner with it, as when `conftest.py` imports that code.
+    is_in_the_code = any(f not in tests and not parts.belongs_to_tests(f) for f in trial.files)
+    if trial.outcome == "could_not_run" and not is_in_the_code:
         return f"the command could not run: {clip(one_line(trial.reason), 400)}"
     return None
 
@@ -97,6 +102,11 @@ def why_not_the_bug(trial: Trial, tests: Collection[str], report: str | None) ->
 def failed_to_load(trial: Trial) -> bool:
     """Whether the tests were never reached, so that the runner's names for them mean nothing."""
     return any(error.kind != _NAME for error in _errors_before_any_check(trial, ()))
+
+
+def _missing(text: str) -> set[str]:
+    """The programs and files that a shell did not find, however that shell words it."""
+    return set(_MISSING.findall(text))
 
 
 def _errors_before_any_check(trial: Trial, tests: Collection[str]) -> list[_Error]:

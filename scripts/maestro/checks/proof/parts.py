@@ -8,6 +8,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from maestro.checks import change
+from maestro.checks.sources import Sources
 from maestro.checks.weakening import sources
 from maestro.checks.weakening.comparisons import SNAPSHOT
 from maestro.checks.weakening.languages import PYTHON, RUST
@@ -36,6 +37,13 @@ _SETTINGS_BLOCKS = {
 _TEST_MODULE = re.compile(r"#\[cfg\(test\)\]\s*mod +\w+\s*(?=\{)")
 _RUST_EXAMPLE = re.compile(r"//[/!] *```.*(?:\n\s*//[/!](?! *```).*)+")
 _PYTHON_EXAMPLE = re.compile(r">>> .*(?:\n(?!\s*(?:\"\"\"|'''))[ \t]*\S.*)*")
+_PYTHON_TEST = re.compile(
+    r"^(?:@.*\n(?:[ \t)].*\n)*)*(?:(?:async )?def test|class Test|class \w+\([\w.]*TestCase\b)"
+    r".*(?:\n+[ \t)].*)*",
+    re.MULTILINE,
+)
+_ASSERTS = re.compile(r"\bassert|\.raises\(")
+_PROGRAM = re.compile(r"\.(py|[cm]?[jt]sx?|go|rs|rb|php|java|kt|cs|swift|c|cc|cpp|(ba)?sh)$")
 _PROSE = re.compile(r"\.(md|rst|adoc)$|(^|/)\.git(ignore|attributes)$")
 _CACHE = re.compile(r"(^|/)(\.\w+_cache|\.hypothesis|[^/]+\.egg-info)/|(^|/)\.coverage$|\.pyc$")
 
@@ -51,12 +59,12 @@ def holds_tests(project: Project, path: str) -> bool:
     return belongs_to_tests(path) or bool(_inline_tests(Source(path, _read(project.root / path))))
 
 
-def digest(project: Project, path: str) -> str | None:
+def digest(project: Project, path: str, *, whole: bool = False) -> str | None:
     """The hash of a test's file, or of just the tests in a file of code. None if it is gone."""
     if not (project.root / path).is_file():
         return None
     source = Source(path, _read(project.root / path))
-    inline = "" if belongs_to_tests(path) else _inline_tests(source)
+    inline = "" if whole or belongs_to_tests(path) else _inline_tests(source)
     return hash_of(inline or source.text)
 
 
@@ -92,13 +100,28 @@ def alters_the_harness(edit: Edit) -> bool:
     return _runner_settings(edit.old) != _runner_settings(edit.new)
 
 
-def alters_the_code(edit: Edit) -> bool:
+def alters_the_code(project: Project, edit: Edit) -> bool:
     """Whether the code under test is now different, in more than comments and blank lines."""
-    if belongs_to_tests(edit.new.path) or _PROSE.search(edit.new.path):
+    if belongs_to_tests(edit.new.path):
         return False
+    if _PROSE.search(edit.new.path):
+        return _is_read_by_a_program(project, edit.new.path)
     if edit.old.path != edit.new.path or edit.old.text == edit.new.text:
         return True  # moved, made executable, or new and empty
     return _code(edit.old) != _code(edit.new)
+
+
+def _is_read_by_a_program(project: Project, document: str) -> bool:
+    """A template or a prompt is code. A string gives its name, or `*.md` in a folder of its own."""
+    folder, _, name = document.rpartition("/")
+    by_name = rf"""(?<![\w.-]){re.escape(name)}["'`]"""
+    by_pattern = rf"""["'`*}}]{re.escape(Path(name).suffix or name)}["'`]"""
+    holder = folder.rpartition("/")[2]
+    known = Sources(project)
+    return any(
+        re.search(by_name, text) or (holder and holder in text and re.search(by_pattern, text))
+        for text in map(known.text, filter(_PROGRAM.search, known.names))
+    )
 
 
 def _read(path: Path) -> str:
@@ -111,15 +134,16 @@ def _read(path: Path) -> str:
 
 
 def _inline_tests(source: Source) -> str:
-    if source.language is PYTHON:
-        return "\n".join(_PYTHON_EXAMPLE.findall(source.text))
-    if source.language is not RUST:
+    if source.language not in (PYTHON, RUST):
         return ""
+    example = _PYTHON_EXAMPLE if source.language is PYTHON else _RUST_EXAMPLE
     blocks = (source.text[start:end] for start, end in _test_spans(source))
-    return "\n".join([*blocks, *_RUST_EXAMPLE.findall(source.text)])
+    return "\n".join([*blocks, *example.findall(source.text)])
 
 
 def _test_spans(source: Source) -> list[tuple[int, int]]:
+    if source.language is PYTHON:  # `test_connection` may be code, but then it asserts nothing
+        return [m.span() for m in _PYTHON_TEST.finditer(source.code) if _ASSERTS.search(m[0])]
     if source.language is not RUST:
         return []
     modules = [(m.start(), source.closing(m.end())) for m in _TEST_MODULE.finditer(source.code)]

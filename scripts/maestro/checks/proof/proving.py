@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import threading
 import time
 from collections.abc import Collection, Sequence
@@ -18,6 +19,7 @@ from maestro.core.text import clip, one_line
 
 _OUTPUT_CHARS = 3000
 _PROGRESS_SECONDS = 1.0
+_HOOK = re.compile(r'(.*)"(?:before|after) (?:all|each)" hook.*?(?: for "(.*)")?')
 _NO_FIX = (
     "no code was changed (tests, comments, documents and ignored files do not count, "
     "nor does undoing an edit made for the reproduction)"
@@ -143,9 +145,25 @@ def _why_no_pass(trial: Trial, recorded: Json) -> str | None:
     if trial.outcome != "passed":
         return f"the test did not run to its end: {clip(one_line(trial.reason), 300)}"
     passed = {test.id for test in trial.tests if test.outcome == "passed"}
-    if lost := [test for test in recorded["failed_tests"] if test not in passed]:
+    if lost := [test for test in recorded["failed_tests"] if not _has_passed(test, passed)]:
         return f"what failed is now skipped or not run: {tampering.listed(lost)}"
-    skipped = None if recorded["failed_tests"] else recorded["skipped"]
-    if skipped is not None and trial.skipped > skipped:
-        return "more tests are skipped than when it failed"
-    return None
+    return None if recorded["failed_tests"] else _shortfall(trial, recorded)
+
+
+def _has_passed(test: str, passed: Collection[str]) -> bool:
+    """Mocha lists a hook only when it fails, so the test that it ran for stands in for it."""
+    if test not in passed and (hook := _HOOK.fullmatch(test)):
+        return any(each.startswith(hook[1]) and each.endswith(hook[2] or "") for each in passed)
+    return test in passed
+
+
+def _shortfall(trial: Trial, recorded: Json) -> str | None:
+    """Where no failed test was named, there are only the two summaries to compare."""
+    before, after = trials.total(recorded["output"]), trials.total(trial.output)
+    if after < before:
+        return f"fewer tests ran than when it failed: {after} instead of {before}"
+    # A runner that names its tests, and named none then, had not got as far as skipping any.
+    if recorded["skipped"] is None or (trial.tests and not before):
+        return None
+    is_more = trial.skipped > recorded["skipped"]
+    return "more tests are skipped than when it failed" if is_more else None

@@ -84,7 +84,9 @@ def record(project: Project, config: Config, attempt: Attempt, show: Progress) -
     pinned = [path for path, stamp in stamps.items() if stamp == _stamp(project, path)]
     pinned += [file for file in failed.values() if file and parts.holds_tests(project, file)]
     has_loaded = not mistakes.failed_to_load(failures[0])
-    hashes = {path: parts.digest(project, path) for path in sorted({*given, *pinned})}
+    # A script written for the occasion is all test, whatever its name, and so are its helpers.
+    new = {path for path in written if path.endswith(".py") and path not in given}
+    hashes = {p: parts.digest(project, p, whole=p in new) for p in sorted({*given, *pinned})}
     return {
         "command": list(command.argv),
         "folder": command.folder,
@@ -119,8 +121,11 @@ def scripts_digest(project: Project, command: Command) -> str:
 
 def edited_tests(project: Project, reproduction: Json) -> list[str]:
     """The test's files that are no longer as they were recorded."""
-    recorded = reproduction["test_files"].items()
-    return [path for path, digest in recorded if parts.digest(project, path) != digest]
+    return [
+        path
+        for path, digest in reproduction["test_files"].items()
+        if digest not in (parts.digest(project, path), parts.digest(project, path, whole=True))
+    ]
 
 
 def _given_files(sources: Sources, attempt: Attempt) -> list[str]:

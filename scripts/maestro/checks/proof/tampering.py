@@ -48,7 +48,7 @@ def edited_code(
     project: Project, before: str, after: str, by_products: Collection[str]
 ) -> list[str]:
     edits = parts.edits(project, before, after, by_products)
-    return [edit.new.path for edit in edits if parts.alters_the_code(edit)]
+    return [edit.new.path for edit in edits if parts.alters_the_code(project, edit)]
 
 
 def listed(names: Sequence[str]) -> str:

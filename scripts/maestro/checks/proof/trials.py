@@ -28,6 +28,12 @@ _SKIPPED = re.compile(
     r"\b(\d{1,9}) (?:skipped|skips|pending|ignored|xfailed)\b"
     r"|\b(?:[Ss]kipped|expected failures|todo)(?:=|:? )(\d{1,9})\b"
 )
+_TOTAL = re.compile(
+    r"^Ran (\d{1,9}) tests? in "  # unittest
+    r"|^(\d{1,9}) (?:examples?|specs?|tests?|runs), \d+ (?:failures?|assertions)"  # RSpec and kin
+    r"|^1\.\.(\d{1,9})$",  # TAP
+    re.MULTILINE,
+)
 _SUMMARY_CHARS = 1000
 
 
@@ -84,6 +90,12 @@ def repeating(
     with launcher(project, config, project.state_dir, stop) as tools:
         tools.timeout = config["timeouts.repro_ms"] / 1000
         yield runs(tools)
+
+
+def total(output: str) -> int:
+    """How many tests a runner's last summary counts; 0 without one."""
+    counts = _TOTAL.findall(output)
+    return int("".join(counts[-1])) if counts else 0
 
 
 def excerpt(output: str, limit: int) -> str:
