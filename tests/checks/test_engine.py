@@ -1,8 +1,10 @@
 """`verify` and `gate`, with the real pytest and make."""
 
 import shutil
+import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -219,3 +221,11 @@ def test_a_stopped_run_leaves_no_verdict(calc):
 def test_a_finding_is_one_of_the_nine_kinds_or_none(code, message, kind):
     found = Diagnostic("LINT", "a", 1, code, message, fixable=code == "prefer-const")
     assert repairs.kind_of(found) == kind
+
+
+def test_reading_a_record_loads_no_toolchain_and_no_weakening_rule():
+    code = "import sys, maestro.checks.engine, maestro.checks.acceptance; print(*sys.modules)"
+    source = Path(engine.__file__).parents[2]
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=source, text=True).split()
+    assert "maestro.checks.verdict" in loaded
+    assert {"maestro.checks.toolchains", "maestro.checks.weakening.sources"}.isdisjoint(loaded)

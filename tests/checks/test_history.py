@@ -1,5 +1,7 @@
 """What earlier runs mean for a verdict: lost tests, known failures, `accept` and repair."""
 
+import shutil
+
 import pytest
 
 from maestro.checks.evidence import RepairBase
@@ -219,3 +221,14 @@ def test_other_toolchains_tell_a_lost_test_from_a_renamed_one(ws, name):
     toolchains.edit(ws, code, "a - b", "a + b")
     assert said(ws.mst("verify", "--json").json) == "PASS"
     ws.mst("gate")
+
+
+def test_deleting_the_snapshots_loses_neither_the_gate_nor_the_history(calc):
+    snapshots = calc.ws.project.state_dir / "snapshots"
+    assert said(calc.verify(code=WRONG)) == "FAIL test_failed"
+    shutil.rmtree(snapshots)
+    assert lost(calc.verify(tests=TEST_ZERO)) == [(ADD, "gone")]
+    shutil.rmtree(snapshots)
+    assert said(calc.verify(code=RIGHT + "\n", tests=TESTS)) == "PASS"
+    shutil.rmtree(snapshots)
+    assert calc.gate == "open"

@@ -6,10 +6,12 @@ import re
 import threading
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from maestro.checks import change, coverage, evidence, fixing, gate, history, runner, verdict
+from maestro.checks import change, evidence, gate, history, verdict
 from maestro.checks.ledger import SECURITY_FINDING
 from maestro.checks.report import render
 from maestro.core import checkout, clock, git, ids, snapshots
@@ -17,6 +19,9 @@ from maestro.core.config import Config
 from maestro.core.documents import Json
 from maestro.core.errors import MstError
 from maestro.core.project import Project
+
+if TYPE_CHECKING:
+    from maestro.checks.runner import Progress
 
 __all__ = ["Options", "StoppedError", "add_security_findings", "last_failed", "render", "verify"]
 
@@ -46,10 +51,13 @@ def verify(
     folder: Path,
     options: Options,
     *,
-    on_progress: runner.Progress | None = None,
+    on_progress: Progress | None = None,
     stop: threading.Event | None = None,
 ) -> Json:
     """Run the checks with their logs in `folder`, store `verdict.json` there, and return it."""
+    # These bring in every toolchain, which reading or showing a record has no use for.
+    from maestro.checks import coverage, runner
+
     started = time.time()
     for ledger in (gate.LEDGER, history.LEDGER):
         ledger.require_untracked(project)
@@ -60,21 +68,23 @@ def verify(
     if options.fix:
         tree, fixes = _fix(project, config, folder, change.between(project, base, tree))
 
-    steps = runner.run_steps(
-        project,
-        config,
-        folder,
-        only=options.only,
-        coverage=options.coverage,
-        on_progress=on_progress,
-        stop=stop,
-    )
+    with ThreadPoolExecutor(1) as meanwhile:
+        reading = meanwhile.submit(evidence.read_change, project, commit, base, tree)
+        steps = runner.run_steps(
+            project,
+            config,
+            folder,
+            only=options.only,
+            coverage=options.coverage,
+            on_progress=on_progress,
+            stop=stop,
+        )
     if stop and stop.is_set():
         raise StoppedError("the verification was stopped")
 
-    changed = change.between(project, base, tree)
+    changed, weakened = reading.result()
     tree, disturbed = _settle(project, config, tree)
-    run = evidence.Run(commit, changed, tree, steps, not disturbed, options.repair_base)
+    run = evidence.Run(commit, changed, weakened, tree, steps, not disturbed, options.repair_base)
     record = {
         "id": _run_id(project, folder),
         "tree": tree,
@@ -122,6 +132,8 @@ def last_failed(project: Project) -> Json | None:
 def _fix(
     project: Project, config: Config, folder: Path, changed: change.Change
 ) -> tuple[str, list[str]]:
+    from maestro.checks import fixing
+
     fixing.apply_safe_fixes(project, config, changed.present, folder)
     tree = snapshots.take(project)
     if tree == changed.after:

@@ -9,10 +9,6 @@ from maestro.checks import change, failures, history, verdict
 from maestro.checks.change import Change
 from maestro.checks.results import TEST_OUTCOMES, Diagnostic, StepResult
 from maestro.checks.weakening.findings import Finding
-from maestro.checks.weakening.green import made_green
-from maestro.checks.weakening.own_settings import in_settings
-from maestro.checks.weakening.scan import scan
-from maestro.checks.weakening.sources import edits
 from maestro.core import git
 from maestro.core.config import Config
 from maestro.core.documents import Json
@@ -42,14 +38,29 @@ class Run:
 
     base_commit: str | None
     change: Change
+    weakened: Sequence[Finding]
+    """What `read_change` found."""
     tree: str
     steps: Sequence[StepResult]
     is_steady: bool
     repair_base: RepairBase | None
 
 
+def read_change(
+    project: Project, base_commit: str | None, base: str, tree: str
+) -> tuple[Change, list[Finding]]:
+    """The change, and where its lines weaken the checks. This needs no check's result."""
+    from maestro.checks.weakening import scan  # slow to import, for all its patterns
+
+    changed = change.between(project, base, tree)
+    # With no commit, there is nothing earlier that the change could weaken.
+    return changed, scan.in_diff(project, changed) if base_commit else []
+
+
 def gather(project: Project, config: Config, run: Run) -> Json:
     """The evidence for a verdict, as fields of its record. The history takes note of the run."""
+    from maestro.checks.weakening import scan
+
     head = git.ask(project.root, "rev-parse", "--verify", "--quiet", "HEAD")
     with history.LEDGER.edit(project) as stored:
         branch = history.of_branch(project, stored)
@@ -65,10 +76,9 @@ def gather(project: Project, config: Config, run: Run) -> Json:
             history.lapse_acceptances(stored, run.change.before, run.steps)
 
     in_change = [
-        # With no commit, there is nothing earlier that the change could weaken.
-        *(scan(edits(project, run.change)) if run.base_commit else []),
-        *in_settings(project, config, run.base_commit, settings),
-        *made_green(project, followed.mended, run.change.after),
+        *run.weakened,
+        *scan.in_settings(project, config, run.base_commit, settings),
+        *scan.made_green(project, followed.mended, run.change.after),
     ]
     in_repair = _weakened_in_repair(project, config, run)
     repaired = {(found.kind, found.file, found.line) for found in in_repair}
@@ -138,6 +148,8 @@ def _follow_tests(
 
 
 def _weakened_in_repair(project: Project, config: Config, run: Run) -> list[Finding]:
+    from maestro.checks.weakening import scan
+
     if (first := run.repair_base) is None:
         return []
     passed = {test.id for step in run.steps for test in step.tests if test.outcome == "passed"}
@@ -148,7 +160,7 @@ def _weakened_in_repair(project: Project, config: Config, run: Run) -> list[Find
     if was_red and {step.outcome for step in run.steps if step.step == "test"} == {"passed"}:
         mended["the test step"] = {"tree": first.tree}
     return [
-        *scan(edits(project, change.between(project, first.tree, run.change.after))),
-        *in_settings(project, config, None, first.settings, any_edit=True),
-        *made_green(project, mended, run.change.after),
+        *scan.in_diff(project, change.between(project, first.tree, run.change.after)),
+        *scan.in_settings(project, config, None, first.settings, any_edit=True),
+        *scan.made_green(project, mended, run.change.after),
     ]

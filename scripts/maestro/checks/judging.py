@@ -79,6 +79,8 @@ def _read_output(step: Step, script: str, run: Run, found: Findings) -> None:
             text.read_diagnostics(run, found, category="BUILD")
         if unsure or not found.reported:
             text.read_test_totals(run, found)
+        if option := scripts.name_filter(script):
+            found.doubt("deselected", f"The command picks tests by name, with {option}")
 
 
 def _problems(step: Step, found: Findings) -> str:
@@ -95,11 +97,13 @@ def _proves_nothing(step: Step, check: Check, run: Run, found: Findings) -> str:
     if found.reported:
         if step != "test" or any(test.outcome == "passed" for test in found.tests):
             return ""
-        return "every test was skipped" if found.tests else "no test ran"
+        return "every test was skipped" if found.tests else "its report lists none"
     if check.script is None or (step == "test" and text.says_passed(run)):
         return ""
     if scripts.does_nothing(check.script):
         return "the command runs no check"
     if scripts.hides_failure(check.script):
         return "the command hides its tool's exit status, and left no report to go by"
+    if step == "test" and "--if-present" in check.script:
+        return "--if-present passes without a test script, and there is no sign that one ran"
     return ""

@@ -7,7 +7,6 @@ from collections.abc import Collection, Mapping
 
 from maestro.checks import change
 from maestro.checks.results import TestCase
-from maestro.checks.weakening import sources
 from maestro.core import git, snapshots
 from maestro.core.project import Project
 
@@ -42,6 +41,8 @@ class Renames:
         return content is not None and _names(content.decode("utf-8", "replace"), function)
 
     def _same_bodies(self, before: str) -> list[tuple[str, str]]:
+        from maestro.checks.weakening import sources  # slow to import, and seldom needed
+
         if before not in self._renamed:
             try:
                 edits = sources.edits(

@@ -20,6 +20,12 @@ _EDITS = re.compile(
     r"--(?:fix|write|apply)(?![\w-])|\b(?:gofmt|gofumpt|goimports)\b.* -w\b|\bgo fmt\b"
     r"|\b(?:black|isort|ruff format|cargo fmt|rustfmt)\b(?!.*--(?:check|diff))"
 )
+_NAME_FILTER = (
+    r"\b(?:(?:jest|vitest|bun test)\b[^&|;\n]* (-t|--testNamePattern)"
+    r"|mocha\b[^&|;\n]* (-g|-f|--f?grep)"
+    r"|(?:node|tsx)\b[^&|;\n]* (--test-(?:name|skip)-pattern)"
+    r"|go test\b(?![^&|;\n]* -(?:bench|fuzz))[^&|;\n]* (-run|-skip))[ =]"
+)
 
 
 def does_nothing(script: str) -> bool:
@@ -39,6 +45,12 @@ def hides_failure(script: str) -> bool:
 def may_lose_status(script: str) -> bool:
     """Whether some command in it could fail without its exit status showing that."""
     return hides_failure(script) or re.search("[;|]", _QUOTED.sub("", script)) is not None
+
+
+def name_filter(script: str) -> str | None:
+    """The option with which it picks tests by name, for runners whose reports do not say so."""
+    found = re.search(_NAME_FILTER, _QUOTED.sub("''", script))
+    return next(filter(None, found.groups())) if found else None
 
 
 def installs(script: str) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from maestro.checks import gate, repairs
-from maestro.checks.coverage import Coverage
+from maestro.checks.coverage_totals import Coverage
 from maestro.checks.ledger import CHECKOUT, FAIL, PASS, REASON, SECURITY_FINDING, VERDICTS, WARN
 from maestro.checks.results import CATEGORIES, STEPS, TEST_OUTCOMES, Diagnostic, StepResult, label
 from maestro.checks.weakening.findings import Finding

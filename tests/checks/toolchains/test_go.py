@@ -152,3 +152,28 @@ def test_coverage_names_what_no_test_ran(ws, makefile):
         {"file": "loose/loose.go", "percent": 0, "changed_lines": [5, 6], "functions": ["T.Half"]},
         {"file": "calc.go", "percent": 83.3, "changed_lines": [9], "functions": []},
     ]
+
+
+def test_a_test_behind_a_tag_of_the_projects_own_is_a_doubt_until_it_runs(ws):
+    go_project(ws)
+    tagged = '//go:build {}\n\npackage calc\n\nimport "testing"\n\nfunc Test{}(t *testing.T) {{}}\n'
+    ws.write("other_test.go", tagged.format("plan9 && !slow", "Other"))
+    ws.write("db_test.go", tagged.format("integration", "Database"))
+    assert verify(ws, "WARN", "--only", "test").places == [("TEST", "db_test.go", 1)]
+    ws.write("Makefile", b"test:\n\tgo test -tags=integration ./...\n")
+    assert verify(ws, "PASS", "--only", "test").counts == (3, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("step", "recipe", "place"),
+    [
+        ("lint", "gofmt -l .", ("LINT", "calc.go", None)),
+        ("lint", "go vet -json ./...", ("LINT", "calc.go", 10)),
+        ("test", "go test -run TestAdd ./...", ("TEST", None, None)),
+    ],
+)
+def test_a_declared_command_that_exits_0_on_less_than_a_clean_run_warns(ws, step, recipe, place):
+    go_project(ws)
+    append(ws, "calc.go", "func  Same(a int) int { a = a; return a }\n")
+    ws.write("Makefile", f"{step}:\n\t{recipe}\n".encode())
+    assert verify(ws, "WARN", "--only", step).places == [place]

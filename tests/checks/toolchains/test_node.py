@@ -92,6 +92,12 @@ def test_coverage_names_what_no_test_ran(ws, runner):
             "failed",
         ),
         ("node", 'test("todo", { todo: true }, () => assert.fail());\n', "WARN", "passed"),
+        (
+            "node",
+            'test("x", () => new Promise(() => setTimeout(process.exit, 999)));\n',
+            "WARN",
+            "passed",
+        ),
         ("node", 'import "./missing.js";\n', "FAIL", "failed"),
         ("node", "process.exit(0);\n", "WARN", "checked_nothing"),
     ],
@@ -271,3 +277,31 @@ def test_each_member_of_a_workspace_is_tested_once(ws, scripts):
     record = verify(ws, "FAIL")
     assert (record.counts, record.failed) == ((3, 1, 0), [f"packages/b/{TESTS}::add"])
     assert len(record.outcomes("test")) == (1 if scripts else 2)
+
+
+def test_a_timer_that_keeps_node_alive_is_a_doubt(ws):
+    node_project(ws)
+    hooks = 'import { after, beforeEach } from "node:test";\nafter(() => {});\n'
+    append(ws, TESTS, hooks + "beforeEach(() => {});\nsetInterval(() => {}, 99);\n")
+    record = verify(ws, "WARN")
+    assert (record.counts, record.codes) == ((2, 0, 0), ["open-handle"])
+    ws.assert_no_processes()
+
+
+def test_node_is_not_ended_before_a_slow_or_late_test(ws):
+    node_project(ws)
+    pause = "await new Promise((done) => setTimeout(done, 4500));"
+    append(ws, TESTS, f'{pause}\ntest("late", () => assert.fail());\n')
+    slow = f'import {{ test }} from "node:test";\ntest("slow", async () => {{ {pause} }});\n'
+    ws.write("src/slow.test.js", slow)
+    record = verify(ws, "FAIL")
+    assert (record.counts, record.failed) == ((3, 1, 0), [f"{TESTS}::late"])
+
+
+@pytest.mark.parametrize(
+    ("script", "reason"),
+    [("jest -t add", "tests_in_doubt"), ("npm run absent --if-present", "no_tests")],
+)
+def test_a_script_that_runs_some_or_none_of_the_tests_warns(ws, script, reason):
+    node_project(ws, runner="jest", test=script)
+    assert [found["code"] for found in verify(ws, "WARN")["reasons"]] == [reason]

@@ -247,3 +247,12 @@ def test_coverage_says_why_it_could_not_be_measured(ws):
     ws.write("test_sums.py", UNITTEST.replace("(1, 2)", "(2, 2)"))
     (reason,) = verify(ws, "WARN", "--coverage")["coverage"]["unmeasured"]
     assert "coverage is not installed" in reason
+
+
+def test_a_test_hidden_by_a_namesake_is_a_doubt(ws):
+    python_project(ws)
+    case = "\n\nclass Test{}:\n    def test_add(self):\n        assert add(0, 0) == 0\n"
+    append(ws, TESTS, case.format("One") + case.format("Two"))
+    verify(ws, "PASS")
+    append(ws, TESTS, "\n\ndef test_add():\n    assert add(1, 1) == 2\n")
+    assert verify(ws, "WARN").places == [("TEST", TESTS, 4)]

@@ -82,7 +82,7 @@ def test_an_empty_repository_has_a_result_for_each_step(ws):
 
 def test_a_test_run_that_never_ends_is_ended_at_the_deadline(ws):
     node_project(ws)
-    edit(ws, "src/calc.js", "return a + b;", "setInterval(() => {}, 99);\n  return a + b;")
+    edit(ws, "src/calc.js", "return a + b;", "for (;;);")
     ws.configure({"verify": {"step_timeout_ms": 2000}})
     step = verify(ws, "FAIL").step("test")
     assert (step["outcome"], "step_timeout_ms" in step["reason"]) == ("could_not_run", True)

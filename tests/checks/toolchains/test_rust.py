@@ -117,3 +117,9 @@ def test_coverage_leaves_out_inline_tests_and_names_functions(ws):
     assert coverage["uncovered"] == [
         {"file": LIB, "percent": 66.6, "changed_lines": [9, 10, 11], "functions": ["half"]}
     ]
+
+
+def test_a_filter_in_a_declared_command_is_a_doubt(ws):
+    rust_project(ws)
+    ws.write("Makefile", b"test:\n\tcargo test add\n")
+    assert verify(ws, "WARN", "--only", "test").codes == ["deselected"]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from maestro.checks.change import Change
 from maestro.checks.weakening import (
     assertions,
     commands,
@@ -13,7 +14,17 @@ from maestro.checks.weakening import (
     tool_configs,
 )
 from maestro.checks.weakening.findings import Finding
-from maestro.checks.weakening.sources import Edit
+from maestro.checks.weakening.green import made_green
+from maestro.checks.weakening.own_settings import in_settings
+from maestro.checks.weakening.sources import Edit, edits
+from maestro.core.project import Project
+
+__all__ = ["in_diff", "in_settings", "made_green", "scan"]
+
+
+def in_diff(project: Project, change: Change) -> list[Finding]:
+    """What the change's own lines give away."""
+    return scan(edits(project, change))
 
 
 def scan(edits: Sequence[Edit]) -> list[Finding]:

@@ -13,7 +13,8 @@ from maestro.checks.readers.reading import Findings, Reader, Run, last_words, lo
 from maestro.checks.results import Step
 from maestro.checks.sources import Sources, join, parent_of
 from maestro.checks.toolchains.base import Check, Fix, Skip, Unit, Watch, extended, statement_lines
-from maestro.checks.toolchains.go import events, profile
+from maestro.checks.toolchains.go import events, profile, tags
+from maestro.checks.toolchains.go.modules import NOT_BUILT
 
 NAME = "go"
 SUFFIXES: tuple[str, ...] = (".go",)
@@ -21,7 +22,6 @@ PROGRAMS = re.compile(r"\b(?:go (?:build|vet|test|run)|gofmt|gotestsum|golangci-
 TEST_FILES = re.compile(r"_test\.go$|(?:^|/)testdata/")
 
 _LINT_SETTINGS = tuple(f".golangci.{suffix}" for suffix in ("yml", "yaml", "toml", "json"))
-_NOT_BUILT = re.compile(r"(?:^|/)(?:vendor/|testdata/|[._])")
 _CANNOT_RUN = re.compile(
     r"^go: .*(?:requires go >=|download go|errors parsing go\.mod).*", re.MULTILINE
 )
@@ -45,26 +45,28 @@ def checks(unit: Unit, step: Step, coverage: bool) -> Iterator[Check | Skip]:
     elif step == "test":
         report = unit.new_folder() / "cover.out"
         argv = ["go", "test", "-json", "-count=1", *(_cover(report) if coverage else ()), "./..."]
-        readers: list[Reader] = [functools.partial(events.read, unit=unit), _read_refusal]
         measure = functools.partial(profile.read, unit=unit, report=report)
-        yield Check("go test", argv, Watch(readers, env, measure=measure))
+        yield Check("go test", argv, Watch(_test_readers(unit), env, measure=measure))
 
 
 def watch(unit: Unit, step: Step, coverage: bool, script: str) -> Watch:
     if step != "test":
-        return Watch([_read_refusal])
+        readers: list[Reader] = [_read_refusal, _read_vet_json]
+        if step == "lint" and re.search(r"\b(?:gofmt|gofumpt|goimports)\b.* -l\b", script):
+            readers.append(functools.partial(_read_listed, unit=unit))
+        return Watch(readers)
     report = unit.new_folder() / "cover.out"
     # `-json` would reach `go vet` and `go list` too, and change what they do.
     flags = ["-test.v", "-test.count=1", *(f"'{flag}'" for flag in _cover(report) if coverage)]
     return Watch(
-        [functools.partial(events.read, unit=unit), _read_refusal],
+        _test_readers(unit),
         extended("GOFLAGS", *flags),
         measure=functools.partial(profile.read, unit=unit, report=report),
     )
 
 
 def fixes(unit: Unit, changed: Sequence[str]) -> Iterator[Fix]:
-    files = [name for name in changed if name.endswith(".go") and not _NOT_BUILT.search(name[2:])]
+    files = [name for name in changed if name.endswith(".go") and not NOT_BUILT.search(name[2:])]
     if files and unit.nearest(*_LINT_SETTINGS):
         packages = sorted(set(map(parent_of, files)))
         argv = ["golangci-lint", "run", "--fix", "--allow-parallel-runners", *packages]
@@ -76,6 +78,11 @@ def fixes(unit: Unit, changed: Sequence[str]) -> Iterator[Fix]:
 def code_lines(text: str) -> Collection[int]:
     first = re.search(r"^func ", text, re.MULTILINE)
     return statement_lines(text, start=text.count("\n", 0, first.start()) + 1) if first else ()
+
+
+def _test_readers(unit: Unit) -> list[Reader]:
+    read_events, read_tags = (functools.partial(part.read, unit=unit) for part in (events, tags))
+    return [read_events, _read_refusal, read_tags]
 
 
 def _cover(report: Path) -> list[str]:
@@ -104,7 +111,8 @@ def _linters(unit: Unit, env: dict[str, str]) -> Iterator[Check]:
         yield Check("golangci-lint", ["golangci-lint", "run", "--fix=false", *flags], watch)
     else:
         yield Check("go vet", ["go", "vet", "./..."], Watch([_read_vet, _read_refusal], env))
-    yield Check("gofmt", ["gofmt", "-l", "."], Watch([functools.partial(_read_gofmt, unit=unit)]))
+    readers = [functools.partial(read, unit=unit) for read in (_read_listed, _read_unparsed)]
+    yield Check("gofmt", ["gofmt", "-l", "."], Watch(readers))
 
 
 def _read_refusal(run: Run, found: Findings) -> None:
@@ -121,16 +129,32 @@ def _read_vet(run: Run, found: Findings) -> None:
         text.read_diagnostics(run, found, category="LINT")
 
 
-def _read_gofmt(run: Run, found: Findings, *, unit: Unit) -> None:
-    """Unlike the go command, gofmt also walks vendored code and test data."""
-    for printed, error in re.findall(r"^(.+?\.go)(?::\d+:\d+: (.*))?$", run.output, re.MULTILINE):
-        file = run.file(printed)
-        if not (file and unit.owns(file)) or _NOT_BUILT.search(unit.local(file)):
-            found.status_explained |= bool(error)
-        elif error:
+def _read_vet_json(run: Run, found: Findings) -> None:
+    """With `-json`, go vet exits 0 whatever it finds."""
+    finding = r'^\t+"posn": "(.+):(\d+):\d+",\n(?:\t+"end": .*\n)?\t+"message": "(.*)",?$'
+    for printed, line, message in re.findall(finding, run.output, re.MULTILINE):
+        if file := run.file(printed):
+            found.add("LINT", message.replace('\\"', '"'), file, int(line))
+
+
+def _read_listed(run: Run, found: Findings, *, unit: Unit) -> None:
+    for printed in re.findall(r"^.+\.go$", run.output, re.MULTILINE):
+        if file := _built_file(run, unit, printed):
+            text.add_unformatted(found, file)
+
+
+def _read_unparsed(run: Run, found: Findings, *, unit: Unit) -> None:
+    for printed, error in re.findall(r"^(.+?\.go):\d+:\d+: (.+)", run.output, re.MULTILINE):
+        if file := _built_file(run, unit, printed):
             found.broken = f"{file} does not parse: {error}"
         else:
-            text.add_unformatted(found, file)
+            found.status_explained = True
+
+
+def _built_file(run: Run, unit: Unit, printed: str) -> str | None:
+    """Unlike the go command, gofmt also walks vendored code and test data."""
+    file = run.file(printed)
+    return file if file and unit.owns(file) and not NOT_BUILT.search(unit.local(file)) else None
 
 
 def _read_golangci(run: Run, found: Findings, *, report: Path) -> None:

@@ -6,6 +6,8 @@ import re
 
 from maestro.checks.sources import Sources, is_within, join, parent_of
 
+NOT_BUILT = re.compile(r"(?:^|/)(?:vendor/|testdata/|[._])")
+
 
 class Modules:
     """Every module in the repository. A declared command may reach any of them."""

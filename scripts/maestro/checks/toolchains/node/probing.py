@@ -61,6 +61,7 @@ def _watch(
         preload = json.dumps(str(_PROBES / "preload.cjs"), ensure_ascii=False)
         env |= extended("NODE_OPTIONS", f"--require {preload}", *_node_test_options(script))
         env["MST_PROBE"] = json.dumps({"reports": str(reports), "step": step, "coverage": coverage})
+        env["MST_NODE_NOTES"] = str(reports / runner_reports.NODE_NOTES)
         read = lint_reports.read if step == "lint" else runner_reports.read
         readers = [functools.partial(read, unit=package.unit, reports=reports)]
     measure = functools.partial(_measure, reports=reports)

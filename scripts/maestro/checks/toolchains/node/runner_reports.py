@@ -13,8 +13,16 @@ from maestro.checks.toolchains.node.launches import Launch, launches
 from maestro.core.documents import Json
 from maestro.core.text import strip_ansi
 
+NODE_NOTES = "notes"
+"""Where `probes/node-test-file.cjs` writes its doubts: a code and a test file on each line."""
+
+_NODE_DOUBTS = {
+    "open-handle": "Something kept node running after the last test",
+    "not-run": "The process exited before this file's last test",
+}
 _FOCUS = re.compile(
-    r"^[ \t]*(?:(?:it|test|describe|suite|context)(?:\.\w+)?\.only|fit|fdescribe)\b *[(.]",
+    r"^[ \t]*(?:await )?"
+    r"(?:(?:it|test|describe|suite|context)(?:\.\w+)?\.only|fit|fdescribe)\b *[(.]",
     re.MULTILINE,
 )
 _HAS_TESTS = re.compile(r"^[ \t]*(?:await )?(?:it|test)\(", re.MULTILINE)
@@ -31,15 +39,17 @@ def read(run: Run, found: Findings, *, unit: Unit, reports: Path) -> None:
             for suite in launch.report["testResults"]:
                 _add_suite(run, found, unit, suite)
         _account_for_exit(run, found, launch, explained=len(found.diagnostics) > before)
+    if (reports / NODE_NOTES).exists():
+        for note in (reports / NODE_NOTES).read_text("utf-8", "replace").splitlines():
+            code, _, printed = note.partition(" ")
+            found.doubt(code, _NODE_DOUBTS[code], run.file(printed))
     if (reports / "bun.xml").exists():
         junit.read(run, found, [reports / "bun.xml"])
     elif re.search(r"^bun test v", run.output, re.MULTILINE) and _NO_TESTS.search(run.output):
         found.empty = "bun found no tests"
     for file in sorted({test.file for test in found.tests if test.file}):
         source = run.sources.text(file)
-        if ("only" in source or "fit" in source or "fdescribe" in source) and (
-            focus := _FOCUS.search(source)
-        ):
+        if focus := _FOCUS.search(source):
             line = source.count("\n", 0, focus.start()) + 1
             found.doubt("only", "A focused test keeps the others from running", file, line)
 

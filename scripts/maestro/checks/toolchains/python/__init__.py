@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import ast
 import re
-import warnings
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from maestro.checks.results import Step
 from maestro.checks.sources import Sources, lineage, parent_of
 from maestro.checks.toolchains.base import Check, Fix, Skip, Unit, Watch
-from maestro.checks.toolchains.python import linters, pytest_runs, unittest_runs
+from maestro.checks.toolchains.python import linters, namesakes, pytest_runs, unittest_runs
 from maestro.checks.toolchains.python.environment import environment_of
 
 NAME = "python"
@@ -76,11 +75,7 @@ def fixes(unit: Unit, changed: Sequence[str]) -> Iterable[Fix]:
 
 
 def code_lines(text: str) -> Collection[int]:
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            tree = ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError):
+    if (tree := namesakes.parse(text)) is None:
         return [n for n, line in enumerate(text.split("\n"), 1) if re.match(r"\s*[^\s#]", line)]
     return {
         node.lineno

@@ -13,7 +13,7 @@ from maestro.checks.readers import junit, text
 from maestro.checks.readers.reading import Findings, Run, last_words
 from maestro.checks.results import Category
 from maestro.checks.toolchains.base import Check, Unit, Watch, extended
-from maestro.checks.toolchains.python import measuring, unittest_runs
+from maestro.checks.toolchains.python import measuring, namesakes, unittest_runs
 from maestro.checks.toolchains.python.environment import environment_of, has_section
 
 _SETTINGS = ("pyproject.toml", "pytest.ini", "pytest.toml", "tox.ini", "setup.cfg")
@@ -43,7 +43,7 @@ def check(unit: Unit, coverage: bool) -> Check:
     programs, measure = environment_of(unit).programs, measuring.measure(unit, reports)
     # As a module, pytest finds the packages in the working directory.
     argv = [*python, "-m", "pytest", *flags]
-    return Check("pytest", argv, Watch([reader], env, programs, measure, _LITTER))
+    return Check("pytest", argv, Watch([reader, namesakes.read], env, programs, measure, _LITTER))
 
 
 def watch(unit: Unit, coverage: bool, script: str) -> Watch:
@@ -56,9 +56,9 @@ def watch(unit: Unit, coverage: bool, script: str) -> Watch:
         "MST_PYTEST_REPORTS": str(reports),
         "MST_PYTEST_FLAGS": flags,
     }
-    readers = [functools.partial(_read, unit=unit, reports=reports, script=script)]
+    reader = functools.partial(_read, unit=unit, reports=reports, script=script)
     programs, measure = environment_of(unit).programs, measuring.measure(unit, reports)
-    return Watch(readers, env, programs, measure, _LITTER)
+    return Watch([reader, namesakes.read], env, programs, measure, _LITTER)
 
 
 def _flags(unit: Unit, reports: Path, coverage: bool, script: str) -> list[str]:

@@ -9,7 +9,7 @@ from maestro.checks.readers.reading import Findings, Run, last_words
 from maestro.checks.results import Category, TestOutcome
 from maestro.checks.sources import join
 from maestro.checks.toolchains.base import Check, Unit, Watch
-from maestro.checks.toolchains.python import measuring
+from maestro.checks.toolchains.python import measuring, namesakes
 from maestro.checks.toolchains.python.environment import environment_of
 
 _STARTED = re.compile(r"(\w+) \(([\w.]+)\)(?: \.\.\. |$)")
@@ -44,7 +44,8 @@ def check(unit: Unit, tests: Sequence[str], coverage: bool) -> Check:
     env = measuring.data_file(reports) if coverage else {}
     programs, measure = environment_of(unit).programs, measuring.measure(unit, reports)
     argv = [*measuring.launcher(unit, coverage), *arguments]
-    return Check("unittest", argv, Watch([read, _require_total], env, programs, measure))
+    readers = [read, _require_total, namesakes.read]
+    return Check("unittest", argv, Watch(readers, env, programs, measure))
 
 
 def read(run: Run, found: Findings) -> None:

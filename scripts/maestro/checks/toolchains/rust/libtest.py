@@ -15,6 +15,7 @@ _BINARY = re.compile(r" +(?:Running (?:unittests )?(.+) \((.+)\)|Doc-tests (\S+)
 _STARTED = re.compile(r"running (\d+) tests?$")
 _TEST = re.compile(r"test (.+?)(?: - should panic| - compile(?: fail)?)? \.\.\. ?(.*)")
 _RESULT = re.compile(r"test result: \w+\. \d+ passed; ")
+_FILTERED = re.compile(r"^test result: .*; [1-9]\d* filtered out", re.MULTILINE)
 _SECTION = re.compile(r"---- (.+) stdout ----$")
 _PANIC = re.compile(r"panicked at (.+?):(\d+):\d+:\n((?:(?!note: |stack backtrace).*\n?)*)")
 _DOCTEST = re.compile(r"(.+?\.rs) - (.*?) ?\(line (\d+)\)")
@@ -64,6 +65,8 @@ def read(run: Run, found: Findings, *, unit: Unit) -> None:
             binary.outcomes.pop(binary.last or "", None)
         for name in sorted(binary.outcomes, key=_in_source_order):
             _add(run, found, unit, binary, name, ids)
+    if _FILTERED.search(run.output):
+        found.doubt("deselected", "A filter kept some of cargo's tests from running")
 
 
 def _binaries(run: Run, unit: Unit) -> list[_Binary]:

@@ -158,7 +158,10 @@ function entryPoint() {
 }
 
 if (process.env.NODE_TEST_CONTEXT) {
+  const notes = process.env.MST_NODE_NOTES;
   delete process.env.MST_PROBE;
+  delete process.env.MST_NODE_NOTES;
+  if (notes && entryPoint()) require("./node-test-file.cjs")(entryPoint(), notes, LINGER_MS);
 } else if (launch.settings && require("worker_threads").isMainThread) {
   const entry = entryPoint();
   const [tool] = TOOLS[launch.settings.step].find(([, path]) => path.test(entry)) ?? [];
