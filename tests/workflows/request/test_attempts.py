@@ -59,6 +59,19 @@ def test_three_failures_call_the_architect_once_with_what_each_tried(ws, seats):
     assert totals["architect_escalation"]["status"] == "completed"
 
 
+def test_a_terminal_shows_what_earlier_attempts_tried(ws, seats):
+    ws.mst("request", "--from-debug", "DBG-001")
+    change(ws, "round(issued + 1)")
+    ws.mst("request", "REQ-001", "--give-up", "--note", "Later is no better.", code=1)
+    change(ws, "round(issued)")
+    ws.mst("request", "--from-debug", "DBG-001")
+
+    fix_step = red(ws, "REQ-002").out
+
+    for known in ("Tokens are dated in the future", "issued + 1", "Later is no better."):
+        assert known in fix_step
+
+
 def test_a_killed_request_resumes_and_counts_once(ws, seats):
     hold, held = ws.home / "hold", ws.home / "held"
     script = (
