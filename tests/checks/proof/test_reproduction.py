@@ -107,6 +107,15 @@ def test_a_crash_of_the_runner_is_a_real_failure(ws, bench):
     assert bench.record(*PYTEST, NEW)["failures"] == 1
 
 
+def test_a_stack_overflow_under_cargo_is_a_real_failure(ws, bench):
+    toolchains.rust_project(ws)
+    toolchains.edit(ws, "src/lib.rs", "a * 2", "double(a) + 1")
+    bench.record("cargo", "test")
+    toolchains.edit(ws, "src/lib.rs", "double(a) + 1", "a + a")
+
+    assert bench.prove() == ""
+
+
 def test_the_files_are_those_named_however_deep_but_not_output(ws, bench):
     ws.write("my app/run all.sh", "sh 검사.sh; sh tests/unit.sh; exit 1\n")
     ws.write("my app/검사.sh", "date +%N >out.txt\n")

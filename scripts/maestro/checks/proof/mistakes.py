@@ -58,6 +58,7 @@ _ASSERTION = re.compile(r"\s*(?:assert |AssertionError|Failed: |Error: expect\()
 _NAMES = re.compile(
     r"""['"`‘]([\w@./-]{2,})['"`’]|(?:named|undefined:) ([\w.]+)|(\w+) is not def"""
 )
+_KILLED = re.compile(r"\(signal: \d+, SIG|\bSTATUS_(?:STACK|ACCESS)_|\bSegmentation fault\b")
 _SIGNALS = range(129, 160)
 _TAIL_CHARS = 8000
 
@@ -92,9 +93,7 @@ def why_not_the_bug(trial: Trial, tests: Collection[str], report: str | None) ->
         return f"it fails with {kind.name}{place}, which is not the reported bug ({line})"
     if trial.outcome == "checked_nothing":
         return f"nothing was tested: {trial.reason}"
-    # A crash in the code can take the runner with it, as when `conftest.py` imports that code.
-    is_in_the_code = any(f not in tests and not parts.belongs_to_tests(f) for f in trial.files)
-    if trial.outcome == "could_not_run" and not is_in_the_code:
+    if trial.outcome == "could_not_run" and not _has_crashed(trial, tests):
         return f"the command could not run: {clip(one_line(trial.reason), 400)}"
     return None
 
@@ -102,6 +101,12 @@ def why_not_the_bug(trial: Trial, tests: Collection[str], report: str | None) ->
 def failed_to_load(trial: Trial) -> bool:
     """Whether the tests were never reached, so that the runner's names for them mean nothing."""
     return any(error.kind != _NAME for error in _errors_before_any_check(trial, ()))
+
+
+def _has_crashed(trial: Trial, tests: Collection[str]) -> bool:
+    """Whether the code took the runner with it: by a signal, or when `conftest.py` imported it."""
+    is_in_the_code = any(f not in tests and not parts.belongs_to_tests(f) for f in trial.files)
+    return is_in_the_code or _KILLED.search(last_words(trial.output, 20)) is not None
 
 
 def _missing(text: str) -> set[str]:
