@@ -59,12 +59,28 @@ def test_it_is_not_started_when_it_would_ignore_its_policy(ws, ask):
     assert server.requests == []
 
 
-def test_at_signs_gain_a_backslash_and_nothing_else_changes(ws, ask):
+def test_at_signs_that_name_nothing_arrive_unchanged(ws, ask):
+    ws.write(".gitignore", "vendor/\n")
+    ws.write("vendor/property.py", "")
+    text = "a@b.co sees\n@property\n@@ -1 +1 @@ in @/ui/Button, @types/node, \\@README at @ noon"
     with clis.gemini(ws, ANSWER) as server:
-        ask("gemini", "@README.md from a@b.co\n@READ \\@x @@ -1 +1 @@ at @ noon", model=MODEL)
+        ask("gemini", text, model=MODEL)
+
+    assert text in server.requests[0].prompt
+    assert "backslash" not in server.requests[0].prompt
+
+
+def test_at_signs_that_would_expand_gain_a_backslash_and_nothing_else_changes(ws, ask):
+    ws.write("nested/deep/inner.txt", "# Sample")
+    ws.git("init", "nested")
+    named = ["README.md", "read", "README.md:1-2.", "./README.md", "no/../README.md", "deep/inn"]
+    named += ["nested", "generalist", "READ\\ME.md", '"README.md"', "x@README"]
+    with clis.gemini(ws, ANSWER) as server:
+        ask("gemini", "".join(f"a@b.co\n@{word} " for word in named) + "end", model=MODEL)
 
     prompt = server.requests[0].prompt
-    assert "\\@README.md from a\\@b.co\n\\@READ \\\\@x \\@@ -1 +1 \\@@ at @ noon\n" in prompt
+    sent = "".join(f"a@b.co\n\\@{word} " for word in named[:-1]) + "a@b.co\n@x\\@README end"
+    assert sent in prompt
     assert "one backslash was put before each @" in prompt
     assert "# Sample" not in prompt
 

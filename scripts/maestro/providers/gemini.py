@@ -9,7 +9,7 @@ from typing import Any
 
 from maestro.core import files, limits, process
 from maestro.core.errors import MstError
-from maestro.providers import failures, printed
+from maestro.providers import failures, gemini_mentions, printed
 from maestro.providers.base import Call, Health, Launch, Reply, Runner, Transcript, environment
 
 _FLAGS = (
@@ -32,14 +32,6 @@ toolName = ["read_file", "list_directory", "glob", "grep_search"]
 decision = "allow"
 priority = 999
 """
-
-# Gemini takes `@word` for any file with `word` in its name, pastes that file in and respaces the
-# text. Only a backslash stops it, and that reaches the model.
-_MENTION = re.compile(r"@(?=\S)")
-_ESCAPE_NOTE = (
-    "\n\n(In transit, one backslash was put before each @ above that is followed by text. "
-    "Read and quote the text without it.)\n"
-)
 
 # Left alone, it retries for over three minutes, and only the user's own settings can limit that.
 # After "Max attempts reached" it ends by itself, or turns to another model.
@@ -132,11 +124,11 @@ def _write_policy(call: Call) -> str:
 
 def _escape_mentions(call: Call) -> Path:
     prompt = files.read_bytes(call.prompt_file, limits.RECORD_BYTES).decode("utf-8", "replace")
-    escaped, count = _MENTION.subn(r"\\@", prompt)
-    if not count:
+    escaped = gemini_mentions.escape(prompt, call.root)
+    if escaped == prompt:
         return call.prompt_file
     path = call.scratch / "prompt-as-sent.md"
-    files.write_atomic(path, escaped + _ESCAPE_NOTE)
+    files.write_atomic(path, escaped)
     return path
 
 
