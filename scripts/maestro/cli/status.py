@@ -59,7 +59,10 @@ def describe(run: Run) -> str:
     if headline["report"]:
         lines.append(f"Report: {headline['report']}")
     if not run.is_over:
-        lines += [f"Resume: {command('next', run.id)}", f"Cancel: {command('cancel', run.id)}"]
+        lines.append(f"Resume: {command('next', run.id)}")
+        if run.state.has_lead:
+            lines.append(f"Or without Claude Code: {command('next', run.id, '--no-lead')}")
+        lines.append(f"Cancel: {command('cancel', run.id)}")
     return "\n".join(filter(None, lines))
 
 

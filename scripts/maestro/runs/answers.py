@@ -47,7 +47,9 @@ def keep(run: Run, state: TaskState, reply: str) -> None:
     """Store a reply as it came, valid or not, in time or not."""
     state.replies += 1
     late = "" if state.is_open else "-late"
-    run.project.write(run.folder / "raw" / state.key / f"reply-{state.replies}{late}.txt", reply)
+    folder = run.folder / "raw" / state.key
+    number = len(list(folder.glob("reply-*.txt"))) + 1  # a retried task counts its replies anew
+    run.project.write(folder / f"reply-{number}{late}.txt", reply)
 
 
 def _accepted(reply: str, question: Question, flow: Flow) -> Json:

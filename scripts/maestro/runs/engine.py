@@ -143,8 +143,14 @@ class Engine:
         with self._locked(run_id) as run:
             if run.state.outcome in (None, "success") or not run.workflow.can_retry:
                 raise MstError(f"{run.id} is {run.status}, and cannot be retried")
-            run.state.tasks = {key: task for key, task in run.state.tasks.items() if task.is_done}
-            run.state.notes.clear()
+            state = run.state
+            if state.outcome == "cancelled" and run.report_path.exists():
+                # The report rests on the answers as they are; only what follows it was cut short.
+                state.tasks = {k: t for k, t in state.tasks.items() if t.status != "cancelled"}
+            else:
+                state.tasks = {key: task for key, task in state.tasks.items() if task.is_done}
+                state.notes.clear()
+            state.reported = False
             reopen(run)
 
     def adopt(self, run_id: str) -> None:

@@ -41,11 +41,12 @@ def take(flow: Flow) -> Step:
     state = run.state
     launches = [task for task in state.open_tasks("subagent") if task.status == "pending"]
     own = state.open_tasks(*FOR_THE_LEAD)[:1]
-    todo = [_entry(flow, task) for task in ([] if state.paused else launches or own)]
+    due = [] if state.paused else launches or own
+    todo = [_entry(flow, task) for task in due]
     paragraphs = [*state.news, *_body(flow, todo)]
     if state.has_lead:
         paragraphs.insert(0, marker(run))
-    for task in launches or own:
+    for task in due:
         if task.started_at is None:
             task.start_clock()
     state.news, state.returned = [], False

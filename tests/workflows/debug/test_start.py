@@ -162,3 +162,9 @@ def test_the_profile_reaches_the_lead_style_first_and_nothing_is_guessed(
     assert ("The user's profile" in step.out) == bool(shown)
     assert ("user-profile.json" in step.err) == warned
     assert "The user's profile" not in seats.prompts("one")[0]
+
+
+def test_a_terminal_run_names_the_vendor_that_only_merges(ws):
+    ScriptedSeats(ws, {"two": finding(ROUNDING), "synthesis": synthesis("two#1")}, panel(two=1))
+
+    assert "one sees it too, to merge the findings" in ws.mst("debug", ISSUE).err

@@ -31,7 +31,7 @@ class Panel:
 
     @property
     def missing(self) -> int:
-        return self.angles - len(self.findings)
+        return self.angles - len({seat.role for seat in self.findings.values()})
 
     @property
     def hypotheses(self) -> dict[str, Json]:
@@ -57,6 +57,8 @@ def investigate(flow: Flow, angles: list[Json]) -> Panel:
     ]
     tasks += filter(None, [_stand_in(flow, task) for task in tasks])
     flow.announce(Seat(t.provider or CLAUDE) for t in tasks if t.status != "skipped")
+    if merger := _further_vendor(flow, tasks):
+        flow.tell("merger", f"{merger} sees it too, to merge the findings.")
     if unused := sum(entry["angle"] not in dealt.values() for entry in angles):
         flow.tell("unused angles", f"There is no seat for {unused} of the {len(angles)} angles.")
     for task in tasks:
@@ -82,6 +84,14 @@ def investigators(run: Run) -> Json:
     return listed
 
 
+def _further_vendor(flow: Flow, tasks: list[TaskState]) -> str | None:
+    """In a terminal the synthesis goes to `lead.provider`, whose vendor may have no seat."""
+    if flow.has_lead or not seats.can_answer(Seat(), flow.run, flow.config):
+        return None
+    vendor = seats.provider(flow.config, flow.config["lead.provider"]).vendor
+    return None if any(t.vendor == vendor and t.status != "skipped" for t in tasks) else vendor
+
+
 def _question(flow: Flow, key: str, seat: Seat, angle: str, timeout: float) -> Question:
     return Question(
         key,
@@ -96,11 +106,15 @@ def _question(flow: Flow, key: str, seat: Seat, angle: str, timeout: float) -> Q
 
 def _stand_in(flow: Flow, dropped: TaskState) -> TaskState | None:
     """A Claude seat for the angle of one that is missing or failed, in the time that is left."""
-    is_claude = flow.input["seats"][dropped.key][0] == CLAUDE
-    if is_claude or not flow.input["backfill"] or dropped.status not in ("skipped", "failed"):
+    if flow.input["seats"][dropped.key][0] == CLAUDE or not flow.input["backfill"]:
+        return None
+    stand_ins = flow.input["stand_ins"]
+    # After a retry the seat is asked again, and its stand-in stays only if it had answered.
+    is_asked = stand_ins.get(dropped.key) in flow.run.state.tasks
+    if not is_asked and dropped.status not in ("skipped", "failed"):
+        stand_ins.pop(dropped.key, None)
         return None
     seat = Seat(*flow.input["backfill"])
-    stand_ins = flow.input["stand_ins"]
     if dropped.key not in stand_ins:
         if not seats.can_answer(seat, flow.run, flow.config):
             return None
