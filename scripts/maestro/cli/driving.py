@@ -16,7 +16,7 @@ from maestro.core.documents import Json
 from maestro.core.errors import MstError
 from maestro.core.invocation import command
 from maestro.core.schema import Schema
-from maestro.runs import driver, overview
+from maestro.runs import driver, overview, profile
 from maestro.runs.engine import Engine
 from maestro.runs.run import Run
 from maestro.runs.sessions import Lead
@@ -102,6 +102,7 @@ def drive(engine: Engine, run_id: str, wait: float | None = None) -> Output:
 
 
 def _drive_in_terminal(engine: Engine, run_id: str) -> Step:
+    profile.guidance()  # the supervisor reads it too, but nobody sees its warnings
     with Board() as board:
         return driver.drive(engine, run_id, math.inf, functools.partial(_show, board))
 

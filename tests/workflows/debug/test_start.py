@@ -168,3 +168,10 @@ def test_a_terminal_run_names_the_vendor_that_only_merges(ws):
     ScriptedSeats(ws, {"two": finding(ROUNDING), "synthesis": synthesis("two#1")}, panel(two=1))
 
     assert "one sees it too, to merge the findings" in ws.mst("debug", ISSUE).err
+
+
+def test_a_malformed_profile_is_a_warning_in_a_terminal_too(ws):
+    ws.write(ws.home / ".claude/user-profile.json", "{")
+    ScriptedSeats(ws, {"one": finding(ROUNDING), "synthesis": synthesis("one#1")}, panel(one=1))
+
+    assert ws.mst("debug", ISSUE).err.count("the user profile is ignored") == 1
