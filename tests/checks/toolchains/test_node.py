@@ -305,3 +305,10 @@ def test_node_is_not_ended_before_a_slow_or_late_test(ws):
 def test_a_script_that_runs_some_or_none_of_the_tests_warns(ws, script, reason):
     node_project(ws, runner="jest", test=script)
     assert [found["code"] for found in verify(ws, "WARN")["reasons"]] == [reason]
+
+
+def test_a_make_target_whose_tsc_sees_no_files_checks_nothing(ws):
+    typed_project(ws, {"files": [], "references": [{"path": "./tsconfig.app.json"}]})
+    ws.write("tsconfig.app.json", {"compilerOptions": {**STRICT, "composite": True}})
+    ws.write("Makefile", b"typecheck:\n\tnpx tsc --noEmit\n")
+    assert verify(ws, "WARN", "--only", "type").outcomes("type") == ["checked_nothing"]

@@ -256,3 +256,12 @@ def test_a_test_hidden_by_a_namesake_is_a_doubt(ws):
     verify(ws, "PASS")
     append(ws, TESTS, "\n\ndef test_add():\n    assert add(1, 1) == 2\n")
     assert verify(ws, "WARN").places == [("TEST", TESTS, 4)]
+
+
+def test_mypy_with_json_output_fails_for_errors_and_not_for_notes(ws):
+    python_project(ws)
+    ws.write("Makefile", b"typecheck:\n\tmypy -O json calc.py\n")
+    append(ws, "calc.py", "def untyped():\n    n: int = 1\n")
+    assert verify(ws, "WARN", "--only", "type").outcomes("type") == ["could_not_run"]
+    append(ws, "calc.py", 'n: int = ""\n')
+    assert verify(ws, "FAIL", "--only", "type").places == [("TYPE", "calc.py", 9)]

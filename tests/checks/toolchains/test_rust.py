@@ -123,3 +123,10 @@ def test_a_filter_in_a_declared_command_is_a_doubt(ws):
     rust_project(ws)
     ws.write("Makefile", b"test:\n\tcargo test add\n")
     assert verify(ws, "WARN", "--only", "test").codes == ["deselected"]
+
+
+def test_an_exit_in_a_test_is_caught_in_a_quiet_run_too(ws):
+    rust_project(ws)
+    edit(ws, LIB, "assert_eq!(super::add(2, 3), 5);", "std::process::exit(0);")
+    ws.write("Makefile", b"test:\n\tcargo test -q\n")
+    assert verify(ws, "FAIL", "--only", "test").outcomes("test") == ["could_not_run"]

@@ -57,7 +57,9 @@ def _watch(
 ) -> Watch:
     env = dict(_MANAGERS_INSTALL_NOTHING) if manager == "pnpm" else {}
     readers: list[Reader] = [typescript.read]
-    if step in ("lint", "test"):
+    if step == "type":
+        readers.append(functools.partial(typescript.read_idle, unit=package.unit, script=script))
+    elif step in ("lint", "test"):
         preload = json.dumps(str(_PROBES / "preload.cjs"), ensure_ascii=False)
         env |= extended("NODE_OPTIONS", f"--require {preload}", *_node_test_options(script))
         env["MST_PROBE"] = json.dumps({"reports": str(reports), "step": step, "coverage": coverage})

@@ -41,6 +41,15 @@ def sees_no_files(unit: Unit, script: str) -> bool:
     return bool(is_plain and (_is_list_only(unit, config) or _option(unit, config, "noCheck")))
 
 
+def read_idle(run: Run, found: Findings, *, unit: Unit, script: str) -> None:
+    """Note a declared command whose tsc has no files to look at."""
+    launcher = r"^[@\s]*(?:\S*\.bin/|npx |pnpm (?:exec )?|yarn |bunx )?"
+    commands = (re.sub(launcher, "", line) for line in re.split(r"&&|[;\n]", script))
+    moves = re.search(r"\bcd\b", script)
+    if not (run.exit_code or moves) and any(sees_no_files(unit, line) for line in commands):
+        found.empty = f"plain tsc checks no files with {unit.name(_CONFIG)}"
+
+
 def read(run: Run, found: Findings) -> None:
     """Tell a tsc that could not work from one that found errors."""
     if nothing := _NO_INPUTS.search(run.output):

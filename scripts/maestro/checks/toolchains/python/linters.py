@@ -54,7 +54,8 @@ def lint_checks(unit: Unit) -> Iterator[Check]:
 
 def watch(unit: Unit) -> Watch:
     env = {"RUFF_OUTPUT_FORMAT": "json-lines"}
-    return Watch([_read_ruff, _read_mypy_notices], env, environment_of(unit).programs)
+    readers = [_read_ruff, _read_mypy_json, _read_mypy_notices]
+    return Watch(readers, env, environment_of(unit).programs)
 
 
 def fixes(unit: Unit, modules: Sequence[str]) -> Iterator[Fix]:
@@ -113,6 +114,17 @@ def _read_mypy(run: Run, found: Findings) -> None:
         found.broken = last_words(run.output)
     elif run.exit_code:
         text.read_diagnostics(run, found, category="TYPE")
+
+
+def _read_mypy_json(run: Run, found: Findings) -> None:
+    entries = [entry for entry in run.records() if {"hint", "severity"} <= entry.keys()]
+    errors = [entry for entry in entries if entry["severity"] == "error"]
+    for entry in errors:
+        file = run.file(entry["file"])
+        found.add("TYPE", entry["message"], file, entry["line"], code=entry["code"])
+    if run.exit_code and entries and not errors:
+        text.read_diagnostics(run, found, category="TYPE")  # those of the command's other tools
+        found.broken = "mypy has only notes, but with JSON output they fail the command"
 
 
 def _read_mypy_notices(run: Run, found: Findings) -> None:

@@ -84,7 +84,7 @@ def _binaries(run: Run, unit: Unit) -> list[_Binary]:
             crate = started[3] or program.rpartition("-")[0]
             binaries.append(_Binary(file or unit.name(f"{crate}/{started[1] or ''}"), file))
         elif planned := _STARTED.match(line):
-            if current.is_complete:
+            if current.planned is not None:  # with --quiet, nothing else marks the next program
                 binaries.append(current := _Binary(unit.folder, None))
             current.planned = int(planned[1])
         else:
