@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.support.planted_bug import ISSUE, ROUNDING, SESSION, finding, synthesis
+from tests.support.workspace import wait_until
 
 MERGED = json.dumps(synthesis("one#1"))
 
@@ -122,3 +123,20 @@ def test_a_folder_from_gran_maestro_opens_and_is_left_as_it_is(ws):
     assert ws.read_json(path) == written
     assert "request --from-debug DBG-004" in ws.mst("debug", "DBG-004").out
     assert ws.read_json(path)["fix_attempts"]["total_attempts"] == 0
+
+
+def test_a_refused_answer_stays_in_the_inbox_until_it_is_taken(ws, at_synthesis):
+    file = ws.write(".gran-maestro/tmp/answer.json", {"causes": []})
+
+    ws.mst("answer", "DBG-001", "synthesis", file, code=2)
+    assert file.exists()
+    ws.mst("answer", "DBG-001", "synthesis", ws.write(file, MERGED))
+    assert not file.exists()
+
+
+def test_a_wait_says_when_it_will_be_given_up(ws, seats):
+    ws.mst("debug", ISSUE, "--lead")
+    wait_until(lambda: seats.prompts("two"))
+
+    assert "two (given up on in " in ws.mst("next", "DBG-001", "--wait", "0").out
+    assert "not a number" in ws.mst("next", "DBG-001", "--wait", "nan", code=2).err

@@ -27,9 +27,17 @@ F = TypeVar("F", bound=Callable[..., Any])
 WAIT_SECONDS = 100
 """Under the 120 s after which Claude Code moves a command to the background."""
 
+
+def _a_number(context: click.Context, option: click.Parameter, value: float | None) -> float | None:
+    if value is not None and math.isnan(value):
+        raise click.BadParameter("nan is not a number of seconds")
+    return value
+
+
 wait_option = click.option(
     "--wait",
     type=click.FloatRange(min=0),
+    callback=_a_number,
     metavar="SECONDS",
     help=f"With a lead, return after this long at the latest (default {WAIT_SECONDS}).",
 )

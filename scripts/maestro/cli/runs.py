@@ -49,7 +49,7 @@ def answer(run_id: str, task: str, file: str, wait: float | None) -> Output:
         reply = files.read_argument(file, limits.ANSWER_BYTES)
         hand_to(flow.run, driving.caller(True, file))
         state = answers.receive(flow, task, reply)
-    output = driving.begin(engine, run_id, file, wait)
+    output = driving.begin(engine, run_id, None if state.is_open else file, wait)
     return output._replace(exit_code=MstError.exit_code) if state.is_open else output
 
 

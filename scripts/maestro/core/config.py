@@ -57,6 +57,8 @@ def load(project: Project, *, quiet: bool = False) -> Config:
         if not path.exists():
             continue
         document = read_file(path)
+        if not quiet and path.stat().st_size == 0:
+            warn(f"{path} is empty, so it sets nothing")
         if name == PROJECT and isinstance(document, dict):
             for key in [k for k in document if validation.spelled_as(k, [USER_ONLY]) == USER_ONLY]:
                 del document[key]

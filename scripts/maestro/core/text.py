@@ -18,8 +18,12 @@ def one_line(text: str) -> str:
 
 
 def clip(text: str, limit: int) -> str:
-    """At most `limit` characters, ending in an ellipsis where some were dropped."""
-    return text if len(text) <= limit else text[: max(limit - 1, 0)].rstrip() + "…"
+    """At most `limit` characters, cut between words if that costs little, with an ellipsis."""
+    if len(text) <= limit:
+        return text
+    end = max(limit - 1, 0)
+    gap = max(text.rfind(space, limit // 2, end + 1) for space in " \n")
+    return text[: gap if gap > 0 else end].rstrip() + "…"
 
 
 def fence(text: str, language: str = "text") -> str:

@@ -31,7 +31,7 @@ def receive(flow: Flow, key: str, reply: str) -> TaskState:
     if not state.is_open or not isinstance(question, Question):
         return state
     try:
-        state.answer = _accepted(reply, question, flow)
+        state.answer = _accepted(reply, question, flow, is_repair=bool(state.problems))
     except InvalidDocumentError as error:
         if state.problems:
             found = clip("; ".join(map(str, error.problems)), 300)
@@ -52,11 +52,12 @@ def keep(run: Run, state: TaskState, reply: str) -> None:
     run.project.write(folder / f"reply-{number}{late}.txt", reply)
 
 
-def _accepted(reply: str, question: Question, flow: Flow) -> Json:
+def _accepted(reply: str, question: Question, flow: Flow, *, is_repair: bool) -> Json:
     answer: Json = citations.check_all(
         extract(reply, question.schema), flow.project, question.citable
     )
-    if question.check and (found := list(question.check(answer))):
+    is_forgiven = is_repair and question.forgiving
+    if question.check and not is_forgiven and (found := list(question.check(answer))):
         raise InvalidDocumentError(_SOURCE, found)
     return answer
 

@@ -23,7 +23,9 @@ VERIFIED, MOVED, UNVERIFIED = "verified", "moved", "unverified"
 _FIELDS = {
     "file": s.string("Path from the project root."),
     "line": s.integer("The line on which the quote starts."),
-    "quote": s.string("Whole lines, copied exactly, with no line numbers and nothing left out."),
+    "quote": s.string(
+        "Whole lines, or sentences of a long one, copied exactly without line numbers."
+    ),
 }
 EVIDENCE = s.record(_FIELDS)
 """Put this anywhere in an answer's schema, and it is checked."""
@@ -58,6 +60,13 @@ def check_all(answer: Any, project: Project, citable: Sequence[Path] = ()) -> An
         return {key: visit(value) for key, value in node.items()}
 
     return visit(answer)
+
+
+def quoted_lines(evidence: Json, project: Project) -> range:
+    """The lines of a verified quote. Of two that cover the cited line, it is the later."""
+    spans = _Source(project.root / evidence["file"]).spans(_squeeze(evidence["quote"]))
+    covering = (range(a, b + 1) for a, b in spans if a <= evidence["line"] <= b)
+    return max(covering, key=lambda lines: lines.start, default=range(0))
 
 
 class _Source:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import json
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from maestro.core import files, limits
+from maestro.core import clock, files, limits
 from maestro.core.documents import Json
 from maestro.core.invocation import command
-from maestro.core.text import fence, plural
+from maestro.core.text import fence, format_duration, plural
 from maestro.runs import profile, watch
 from maestro.runs.flow import Flow
 from maestro.runs.run import Run
@@ -18,6 +19,7 @@ from maestro.runs.tasks import Action, Question
 
 _INLINE_CHARS = 22_000
 """The host shows 30,000 characters of a command's output. A longer prompt is read from its file."""
+_REPEATED_CHARS = 3000
 _AGENT_MODELS = ("sonnet", "opus", "haiku", "fable")
 
 
@@ -87,9 +89,16 @@ def _ending(run: Run) -> Iterator[str]:
 
 
 def _waiting(run: Run) -> Iterator[str]:
-    names = ", ".join(task.key for task in run.state.open_tasks())
+    names = ", ".join(map(_with_time_left, run.state.open_tasks()))
     yield f"Still working: {names}. Call `next` again; it waits, so do not end your turn:"
     yield run_this("next", run.id)
+
+
+def _with_time_left(task: TaskState) -> str:
+    if task.deadline is None:
+        return task.key
+    left = max(clock.epoch(task.deadline) - time.time(), 0)
+    return f"{task.key} (given up on in {format_duration(left)})"
 
 
 def _launch(run: Run, todo: list[Json]) -> Iterator[str]:
@@ -114,7 +123,9 @@ def _question(run: Run, task: TaskState) -> Iterator[str]:
         yield f"Your `{task.key}` answer was not accepted, and you may repair it once:\n{errors}"
     path = run.prompt_path(task.key)
     prompt = files.read_text(path, limits.PROMPT_BYTES)
-    if len(prompt) > _INLINE_CHARS // (3 if task.problems else 1):
+    if task.problems and len(prompt) > _REPEATED_CHARS:
+        yield f"Your task `{task.key}` is still in this file, should you need it again: {path}"
+    elif len(prompt) > _INLINE_CHARS:
         yield f"Your task `{task.key}` is in this file. Read all of it: {path}"
     else:
         yield f"Your task `{task.key}`:\n\n{prompt}"

@@ -40,6 +40,8 @@ class Question:
     seat: Seat = Seat()  # noqa: RUF009 - immutable
     check: Callable[[Json], Iterable[Problem]] | None = None
     """Rules that a schema cannot state. Breaking one costs the task its single repair."""
+    forgiving: bool = False
+    """Take a repaired answer that still fails `check`, because the workflow can make do with it."""
     timeout: float | None = None
     """Seconds for an agent or a process; `timeouts.task_ms` by default."""
     edits: bool = False

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.planted_bug import ISSUE, ROUNDING
+from tests.support.seats import Turn
 from tests.support.workspace import wait_until
 from tests.workflows.request import scenario
 from tests.workflows.request.scenario import change, red
@@ -118,3 +119,19 @@ def test_a_plan_outranks_the_flag_and_its_debug_run_counts_the_attempt(ws, seats
     assert "Store the float." in started["step"]["text"]
     assert "return_to=debug/4" in started["step"]["marker"]
     assert ws.read_json(SESSION)["fix_attempts"]["total_attempts"] == 1
+
+
+def test_an_architect_that_failed_is_called_again_after_three_more_failures(ws, seats):
+    seats.play({"architect-3": Turn(exit=1), "architect-6": REVIEW})
+    statuses = []
+
+    for number in range(1, 7):
+        ws.mst("request", "--from-debug", "DBG-001")
+        ws.mst("request", f"REQ-{number}", "--give-up", code=1)
+        statuses.append(ws.read_json(SESSION)["fix_attempts"]["architect_escalation"]["status"])
+
+    assert statuses == [*["pending"] * 2, *["failed"] * 3, "completed"]
+    report = ws.mst("show", "DBG-001").out
+    assert report.count("## Architect Escalation") == 1
+    assert REVIEW["diagnosis"] in report
+    assert REVIEW["proposal"] in ws.read(".gran-maestro/debug/DBG-001/architect-review.md")

@@ -213,3 +213,15 @@ def test_codex_and_gemini_can_take_the_critics_seats(ws):
     assert [run["tasks"][seat]["vendor"] for seat in CRITICS] == ["OpenAI", "Google"]
     assert (run["missing"], run["counts"]["challenges"]) == ([], 8)
     assert "1\tKeep sessions in Redis." in gemini.requests[0].prompt
+
+
+def test_a_synthesis_that_stays_a_little_wrong_is_used_after_its_repair(ws):
+    flawed = synthesis(finding("No gate given", "C1", opposed=["C1"], origin="preventable"))
+    seats = ScriptedSeats(ws, {**NO_DOUBTS, "synthesis": flawed})
+
+    run = review(ws, "--complexity", "high")
+
+    assert "cannot be on both sides" in seats.prompts("synthesis")[1]
+    [kept] = [found for found in run["findings"] if found["title"] == "No gate given"]
+    assert (run["missing"], kept["opposed"], kept["gate"]) == ([], [], None)
+    assert not (ws.root / GATES).exists()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -47,7 +46,7 @@ def of(evidence: Json, run: Run, cleaner: Cleaner) -> Excerpt:
         text = files.read_text(
             run.project.root / now["file"], limits.SOURCE_BYTES, errors="replace"
         )
-        quoted = _quoted_lines(text, evidence)
+        quoted = citations.quoted_lines(now, run.project)
         shown = range(quoted.start - _CONTEXT_LINES, quoted.stop + _CONTEXT_LINES)
         lines = cleaner.lines(text, shown)
     except (MstError, LookupError):
@@ -61,29 +60,3 @@ def _own_files(name: str, run: Run) -> list[Path]:
         return []
     path = Path(os.path.realpath(run.project.root / name))
     return [path] if path.is_relative_to(run.folder) else []
-
-
-def _quoted_lines(text: str, evidence: Json) -> range:
-    """The lines of the occurrence that covers the cited line. White space does not count."""
-    lines = [_squeezed(line) for line in text.split("\n")]
-    quote, cited = _squeezed(evidence["quote"]), evidence["line"]
-    whole, offset = "".join(lines), sum(map(len, lines[: cited - 1]))
-    end = offset + len(lines[cited - 1])
-    # One that starts on the cited line is better than one that only runs into it.
-    start = whole.find(quote, offset, end + len(quote) - 1)
-    if start < 0:
-        start = whole.find(quote, max(offset - len(quote) + 1, 0), end + len(quote) - 1)
-    if start < 0:
-        raise LookupError
-    first = last = cited
-    while offset > start:
-        first -= 1
-        offset -= len(lines[first - 1])
-    while end < start + len(quote):
-        last += 1
-        end += len(lines[last - 1])
-    return range(first, last + 1)
-
-
-def _squeezed(text: str) -> str:
-    return "".join(unicodedata.normalize("NFC", text).split())

@@ -44,7 +44,7 @@ FINDING = s.record(
     {
         "symptom": s.text("What goes wrong, and when."),
         "hypotheses": s.array(_HYPOTHESIS, "Likeliest first.", minItems=1, maxItems=3),
-        "experiment": s.text("What you read or ran to test them."),
+        "experiment": s.text("What you read, traced by hand or ran to test them."),
         "result": s.text("What that showed, and what it ruled out."),
         "proposed_fix": s.text("The smallest change that removes the likeliest cause."),
         "open_questions": s.array(s.text(), "What you could not settle."),

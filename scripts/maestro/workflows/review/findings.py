@@ -94,7 +94,7 @@ def apply_rulings(findings: Sequence[Finding], orchestration: Json) -> None:
         entry = orchestration["findings"][finding.id]
         finding.ruling, finding.ruling_reason = entry["ruling"], entry["reason"]
         if finding.ruling == BLOCKER:
-            finding.working_items = entry["working_items"]
+            finding.working_items = entry.get("working_items") or [finding.action or finding.title]
             finding.action = finding.action or "; ".join(finding.working_items)
             finding.set_priority(CRITICAL)
 
@@ -131,6 +131,7 @@ def _finding(group: Json, raised: Raised, seats: Sequence[str]) -> Finding:
     side, opposed = (
         [known[name] for name in dict.fromkeys(group.get(key, []))] for key in ("points", "opposed")
     )
+    opposed = [point for point in opposed if point not in side]
     is_hopeful = all(isinstance(point, Claim) for point in side)
     supporters, opponents = _positions(side, opposed, known, is_hopeful)
     is_split = bool(supporters and opponents)

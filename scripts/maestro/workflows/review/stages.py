@@ -71,6 +71,7 @@ def _synthesize(flow: Flow, panel: Panel) -> Json:
             lambda: flow.render("synthesis.md.j2", panel=panel),
             schema,
             check=lambda answer: findings.problems(answer, raised, learns=learns),
+            forgiving=True,
         )
     )
     panel.tasks.append(task)
@@ -85,6 +86,7 @@ def _orchestrate(flow: Flow, panel: Panel, found: list[Finding]) -> None:
             lambda: flow.render("orchestration.md.j2", panel=panel, findings=found),
             schemas.orchestration([finding.id for finding in found]),
             check=findings.ruling_problems,
+            forgiving=True,
         )
     )
     panel.tasks.append(task)
