@@ -6,7 +6,6 @@ import dataclasses
 
 from maestro.checks.proof import proving, reproduction, tampering
 from maestro.checks.proof.reproduction import Attempt, NotReproducedError
-from maestro.checks.runner import Progress
 from maestro.core import snapshots
 from maestro.core.errors import MstError
 from maestro.core.invocation import command
@@ -14,6 +13,7 @@ from maestro.runs.engine import Engine, hand_to
 from maestro.runs.flow import Flow
 from maestro.runs.run import Run
 from maestro.runs.sessions import Lead
+from maestro.runs.tasks import Progress
 from maestro.workflows.request import report
 from maestro.workflows.request.stages import RED, WORKFLOW
 
