@@ -61,10 +61,16 @@ def _always_loaded() -> Iterator[Figure]:
     yield Figure(
         "Descriptions in every conversation", f"{size:,} bytes", "2 KB", size < 2000, method
     )
-    with workspace() as ws, clis.claude(ws, "unused"):
+    with workspace() as ws, clis.claude(ws, "unused") as server:
+        # Refused by the API, Claude Code estimates; else it would report our scripted count.
+        server.respond = lambda *_: (404, "application/json", "{}")
         argv = ["claude", "--plugin-dir", str(REPO), "plugin", "details", "mst"]
         details = subprocess.run(argv, env=ws.env, capture_output=True, text=True, check=True)
     tokens = re.findall(r"Always-on:\s*(\S+)", details.stdout)[0]
     yield Figure(
-        "Tokens in every conversation", tokens, "none", True, "`claude plugin details mst`"
+        "Tokens in every conversation",
+        tokens,
+        "none",
+        True,
+        "The estimate of `claude plugin details mst`",
     )
