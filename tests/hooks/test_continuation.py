@@ -12,6 +12,7 @@ from tests.support.machine import REPO
 from tests.support.planted_bug import ISSUE, ROUNDING, SESSION, finding, panel, plant, synthesis
 from tests.support.seats import ScriptedSeats, Turn
 from tests.support.workspace import wait_until
+from tests.workflows.plan.scenario import POINTS
 
 OWNER = "11111111-aaaa"
 AS_OWNER = {"CLAUDE_CODE_SESSION_ID": OWNER}
@@ -190,3 +191,28 @@ def test_no_input_makes_a_hook_raise_or_print_anything_but_json(
         printed = capsys.readouterr().out
         assert printed == "" or isinstance(json.loads(printed), dict)
     assert ws.read_json(SESSION)["status"] == "synthesizing"
+
+
+def test_a_stop_goes_through_while_a_run_waits_for_the_user(ws):
+    plant(ws)
+    ws.mst("plan", "round down", "--lead", env=AS_OWNER)
+    assert hook(ws, "Stop")
+
+    ws.mst("answer", "PLN-001", "points", "-", stdin=json.dumps(POINTS), env=AS_OWNER)
+
+    assert ws.mst("status", "PLN-001", "--json").json["activity"] == "waiting_for_user"
+    assert hook(ws, "Stop") is None
+
+
+def test_when_a_sub_skill_has_returned_the_parents_step_is_due_once(ws, at_synthesis):
+    ws.mst("answer", "DBG-001", "synthesis", "-", stdin=json.dumps(synthesis("one#1")))
+    ws.mst("request", "--from-debug", "DBG-001", "--lead", env=AS_OWNER)
+    assert hook(ws, "Stop")["reason"].startswith("[MST skill=request step=1/5 return_to=debug/4]")
+
+    last = ws.mst("request", "REQ-001", "--give-up", "--lead", env=AS_OWNER, code=1).out
+
+    assert last.startswith("[MST skill=request step=returned return_to=debug/4]")
+    assert commands(hook(ws, "Stop")["reason"])[0].endswith("next DBG-001")
+    assert "Fix attempts: 1" in ws.mst("next", "DBG-001", env=AS_OWNER).out
+    assert hook(ws, "Stop") is None
+    assert list((ws.root / ".gran-maestro/sessions").iterdir()) == []
